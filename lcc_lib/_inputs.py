@@ -15,12 +15,14 @@ CodesLike: TypeAlias = ArrayLike | sparse.sparray | sparse.spmatrix
 
 ROUNDING = float(np.finfo(np.float64).eps)
 LARGEST = 1e100  # so that sums of squares cannot overflow
+SMALLEST = 1e-150  # so that squares cannot vanish
 
 
 def as_array(values: ArrayLike, name: str) -> Array:
     """Finite real numbers, in any shape."""
     if sparse.issparse(values):
         raise ValueError(f"{name} must be a dense array, not a sparse one")
+    refuse_masked(values, name)
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "biufO":
@@ -34,6 +36,39 @@ def as_array(values: ArrayLike, name: str) -> Array:
     if largest > LARGEST:
         raise ValueError(f"{name} has an entry of size {largest:.3g}; the limit is {LARGEST:g}")
     return array
+
+
+def refuse_masked(values: object, name: str) -> None:
+    """NumPy would drop the mask in silence, and use the values under it."""
+    if isinstance(values, list | tuple):
+        if not set(map(type, values)) <= {int, float, str}:
+            for item in values:
+                refuse_masked(item, name)
+    elif isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        raise ValueError(f"{name} has masked entries; fill them, or drop them")
+
+
+def refuse_tiny(name: str, *arrays: Array) -> None:
+    """For data that will be squared. Zero is exact, and tiny entries beside others do no harm."""
+    if any(abs(array.flat[0]) >= SMALLEST for array in arrays if array.size):
+        return
+    largest = max(max(array.max(initial=0), -array.min(initial=0)) for array in arrays)
+    if 0 < largest < SMALLEST:
+        raise ValueError(
+            f"{name} must be rescaled: the largest entry has size {largest:.3g}, and the limit is "
+            f"{SMALLEST:g}"
+        )
+
+
+def refuse_reordered(name: str, *tables: object) -> None:
+    """Columns are matched by place, so two tables may not have one name in different places."""
+    places: dict[object, int] = {}
+    for table in tables:
+        columns = list(getattr(table, "columns", []))
+        own = {column: place for place, column in enumerate(columns)}
+        if any(places.get(column, place) != place for column, place in own.items()):
+            raise ValueError(f"{name} must have their columns in the same order")
+        places |= own
 
 
 def as_vector(values: ArrayLike, name: str, length: int | None = None) -> Array:
@@ -57,15 +92,30 @@ def as_points(values: ArrayLike, name: str, width: int | None = None) -> Array:
     return points
 
 
-def as_points_and_anchors(X: ArrayLike, anchors: ArrayLike) -> tuple[Array, Array]:
-    """Two matrices of one width."""
+def as_points_and_anchors(
+    X: ArrayLike, anchors: ArrayLike, *, any_scale: bool = False
+) -> tuple[Array, Array]:
+    """Two matrices with the same columns."""
+    refuse_reordered("X and anchors", X, anchors)
     X, anchors = as_points(X, "X"), as_points(anchors, "anchors")
     if X.shape[1] != anchors.shape[1]:
         raise ValueError(
             f"X and anchors must have the same width, but have {X.shape[1]} and "
             f"{anchors.shape[1]} columns"
         )
+    if not any_scale:
+        refuse_tiny("X and anchors", X, anchors)
     return X, anchors
+
+
+def as_sample_weight(values: ArrayLike | None, rows: int) -> Array:
+    """A weight for each row, and by default ones."""
+    if values is None:
+        return np.ones(rows)
+    weights = as_vector(values, "sample_weight", rows)
+    if weights.min() < 0 or not weights.any():
+        raise ValueError("sample_weight must have no negative weight, and not all can be zero")
+    return weights
 
 
 def as_codes(codes: CodesLike, shape: tuple[int, int] | None = None) -> Codes:

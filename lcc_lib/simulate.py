@@ -9,8 +9,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lcc_lib._blocks import each
 from lcc_lib._inputs import Array, as_array, as_count, as_rng
+from lcc_lib._solvers.blocks import each
 
 __all__ = ["Estimate", "replicate", "seeded_rng"]
 

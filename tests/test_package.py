@@ -8,10 +8,12 @@ import lcc_lib
 
 ROOT = Path(lcc_lib.__file__).parent
 MAY_USE = {
+    "_solvers": [],
     "geometry": [],
     "coding": ["geometry"],
     "complexity": ["geometry", "simulate"],
     "learning": ["simulate"],
+    "estimators": ["coding", "geometry", "learning"],
 }
 
 
@@ -30,7 +32,7 @@ def test_imports_run_one_way():
         for path in (ROOT / package).rglob("*.py"):
             names = [name for name in imported_names(path) if name.startswith("lcc_lib")]
             used = {name.removeprefix("lcc_lib.").split(".")[0] for name in names}
-            assert used <= {package, *others, "_inputs", "_blocks"}, path
+            assert used <= {package, *others, "_inputs", "_solvers"}, path
 
 
 def test_importing_loads_nothing_heavy():

@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
-from lcc_lib._blocks import progress
 from lcc_lib._inputs import Array, Codes, as_count, as_points, as_positive, as_rng
+from lcc_lib._solvers.blocks import progress
 from lcc_lib.coding.sparse import codes_and_objectives
 
 ANCHOR_LIMIT = 16_384  # the anchor step factorises a dense matrix of this order, 2 GiB

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lcc_lib._blocks import by_blocks
 from lcc_lib._inputs import (
     ROUNDING,
     Array,
@@ -17,6 +16,7 @@ from lcc_lib._inputs import (
     as_nonnegative,
     as_points_and_anchors,
 )
+from lcc_lib._solvers.blocks import by_blocks
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
 

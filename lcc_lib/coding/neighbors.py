@@ -6,7 +6,6 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lcc_lib._blocks import by_blocks
 from lcc_lib._inputs import (
     ROUNDING,
     Array,
@@ -18,8 +17,9 @@ from lcc_lib._inputs import (
     as_points_and_anchors,
     as_vector,
 )
-from lcc_lib.coding._rows import stack_rows, sum_exactly_to_one
-from lcc_lib.geometry.neighbors import NeighborSearch
+from lcc_lib._solvers.blocks import by_blocks
+from lcc_lib._solvers.neighbors import Search, nearest, neighbor_search
+from lcc_lib._solvers.rows import stack_rows, sum_exactly_to_one
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
 CACHED = 2**16  # numbers in half a MiB
@@ -55,9 +55,8 @@ def nearest_codes(X: ArrayLike, anchors: ArrayLike, *, norm: Norm = EUCLIDEAN) -
     array([[1., 0.]])
     """
     X, anchors = as_points_and_anchors(X, anchors)
-    search = NeighborSearch(anchors, 1, as_norm(norm))
-    blocks = by_blocks(search, X, cost=search.cost)
-    return stack_rows([(block, np.ones(block.shape)) for block in blocks], len(anchors))
+    columns = nearest(X, anchors, as_norm(norm))
+    return stack_rows([(columns, np.ones(columns.shape))], len(anchors))
 
 
 def neighbor_codes(
@@ -77,12 +76,12 @@ def neighbor_codes(
     k, reg = as_count(k, "k"), as_nonnegative(reg, "reg")
     if k > len(anchors):
         raise ValueError(f"k = {k} exceeds the number of anchors, {len(anchors)}")
-    search = NeighborSearch(anchors, k, as_norm(norm, inner_product=True))
+    search = neighbor_search(anchors, k, as_norm(norm, inner_product=True))
     cost = search.cost + 16 * k
     return stack_rows(by_blocks(partial(_code_block, search, reg), X, cost=cost), len(anchors))
 
 
-def _code_block(search: NeighborSearch, reg: float, X: Array) -> tuple[Indices, Array]:
+def _code_block(search: Search, reg: float, X: Array) -> tuple[Indices, Array]:
     columns = search(X)
     solve = _by_gram_matrix if reg >= GRAM_REG else _by_svd
     # The search likes long blocks. The offsets are quicker in short ones, which stay in the cache.

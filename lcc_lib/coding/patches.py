@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lcc_lib._blocks import by_blocks
 from lcc_lib._inputs import ROUNDING, Array, Codes, Indices, as_array, as_points, as_positive
-from lcc_lib.coding._rows import stack_rows
-from lcc_lib.geometry.covers import balls
-from lcc_lib.geometry.neighbors import NeighborSearch
+from lcc_lib._solvers.blocks import by_blocks
+from lcc_lib._solvers.neighbors import Search, balls, neighbor_search
+from lcc_lib._solvers.rows import stack_rows
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
 
@@ -30,12 +29,12 @@ class PatchCoding:
 
     def __call__(self, X: ArrayLike) -> Codes:
         X = as_points(X, "X", self.centres.shape[1])
-        search = NeighborSearch(self.centres, 1, self.norm)
+        search = neighbor_search(self.centres, 1, self.norm)
         cost = max(search.cost, self.duals[0].size)
         blocks = by_blocks(partial(self._code_block, search), X, cost=cost)
         return stack_rows(blocks, len(self.anchors))
 
-    def _code_block(self, search: NeighborSearch, X: Array) -> tuple[Indices, Array]:
+    def _code_block(self, search: Search, X: Array) -> tuple[Indices, Array]:
         patch = search(X)[:, 0]
         corners = self.corners[patch]
         t = np.einsum("nmd,nd->nm", self.duals[patch], X - self.anchors[corners[:, 0]])

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lcc_lib._blocks import by_blocks
 from lcc_lib._inputs import Array, Codes, as_nonnegative, as_points_and_anchors
-from lcc_lib.coding._rows import stack_rows, sum_exactly_to_one
+from lcc_lib._solvers.blocks import by_blocks
+from lcc_lib._solvers.rows import stack_rows, sum_exactly_to_one
 from lcc_lib.coding.neighbors import neighbor_codes
 
 ACCURACY = 1e-9  # of the objective, relative
@@ -31,7 +31,7 @@ def sparse_codes(X: ArrayLike, anchors: ArrayLike, mu: float) -> Codes:
     >>> sparse_codes([[0.5]], [[0], [1], [5]], mu=0.1).toarray()
     array([[0.5, 0.5, 0. ]])
     """
-    X, anchors = as_points_and_anchors(X, anchors)
+    X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
     if (mu := as_nonnegative(mu, "mu")) == 0:
         return neighbor_codes(X, anchors, len(anchors), reg=0)
     return codes_and_objectives(X, anchors, mu)[0]
@@ -58,8 +58,8 @@ def codes_and_objectives(X: Array, anchors: Array, mu: float) -> tuple[Codes, Ar
 def _code_block(
     anchors: Array, mu: float, unit: float, centre: Array, centred: Array, gram: Array, X: Array
 ) -> tuple[Codes, Array, Array]:
-    from lcc_lib.coding._active_set import code_rows
-    from lcc_lib.coding._polish import polish
+    from lcc_lib._solvers.active_set import code_rows
+    from lcc_lib._solvers.polish import polish
 
     X = np.divide(X, unit, order="C")  # one layout, so that numba compiles one version
     Y = X - centre

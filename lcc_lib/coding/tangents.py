@@ -5,7 +5,6 @@ import scipy
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lcc_lib._blocks import progress
 from lcc_lib._inputs import (
     ROUNDING,
     Array,
@@ -16,6 +15,7 @@ from lcc_lib._inputs import (
     as_count,
     as_points_and_anchors,
 )
+from lcc_lib._solvers.blocks import progress
 
 FLAT = 1e-12  # a variance this far below the largest is rounding, and gives no direction
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lcc_lib._blocks import by_blocks
 from lcc_lib._inputs import Array, Indices, as_count, as_flag, as_points
+from lcc_lib._solvers.neighbors import nearest
 from lcc_lib.complexity.metrics import D2
 from lcc_lib.geometry.covers import epsilon_net, minimal_cover
-from lcc_lib.geometry.neighbors import NeighborSearch
 from lcc_lib.geometry.norms import EUCLIDEAN
 
 DEPTH_LIMIT = 52  # a finer scale than this is below the rounding of the values
@@ -58,8 +57,6 @@ def chain_of_nets(values: ArrayLike, depth: int, *, exact: bool = True) -> Chain
         raise ValueError(f"depth = {depth} exceeds the limit of {DEPTH_LIMIT}")
     cover = minimal_cover if as_flag(exact, "exact") else epsilon_net
     nets = {j: cover(values, 2.0**-j, norm=D2) for j in range(1, depth + 1)}
-    nearest = {}
-    for j, net in nets.items():
-        search = NeighborSearch(values[net], 1, EUCLIDEAN)  # d₂'s order, without its rounding
-        nearest[j] = net[np.concatenate(by_blocks(search, values, cost=search.cost))[:, 0]]
-    return Chain(values, nets, nearest)
+    # The Euclidean norm ranks as d₂ does, without its rounding.
+    closest = {j: net[nearest(values, values[net], EUCLIDEAN)[:, 0]] for j, net in nets.items()}
+    return Chain(values, nets, closest)

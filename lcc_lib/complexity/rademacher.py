@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lcc_lib._blocks import BLOCK, by_blocks, progress
 from lcc_lib._inputs import Array, Indices, as_count, as_flag, as_points, as_rng
+from lcc_lib._solvers.blocks import BLOCK, by_blocks, progress
 from lcc_lib.simulate import FALSE_ALARM
 
 POINT_LIMIT = 30

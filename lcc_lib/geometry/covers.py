@@ -1,12 +1,11 @@
 """Nets and covers of a finite set. Centres are among the points, and balls are closed."""
 
-from collections.abc import Callable
-
 import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lcc_lib._inputs import Array, Indices, as_points, as_positive
+from lcc_lib._inputs import Indices, as_points, as_positive
+from lcc_lib._solvers.neighbors import balls
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
 EXACT_COVER_LIMIT = 600
@@ -71,19 +70,3 @@ def covering_number(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) ->
     2
     """
     return len(minimal_cover(points, eps, norm=norm))
-
-
-def balls(points: Array, eps: float, norm: Norm) -> Callable[[Array], Indices]:
-    """The map from a centre to the indices of the points within `eps` of it, in no set order."""
-    searched = norm.coordinates(points - points[0])
-    tree = scipy.spatial.KDTree(searched, leafsize=32, balanced_tree=False)
-    # The tree rounds differently from the norm, so it only proposes; the norm decides.
-    radius = eps * (1 + 1e-9) + 1e-14 * abs(searched).max()
-    order = norm.order if norm.order <= 2 else np.inf  # high powers overflow; a cube holds the ball
-
-    def ball(centre: Array) -> Indices:
-        proposed = tree.query_ball_point(norm.coordinates(centre - points[0]), radius, p=order)
-        near = np.array(proposed, dtype=np.intp)
-        return near[norm(points[near] - centre) <= eps]
-
-    return ball

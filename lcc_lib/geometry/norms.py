@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import ROUNDING, Array, as_array, as_points
+from lcc_lib._solvers.lengths import lengths
 
 
 class Norm(ABC):
@@ -19,12 +20,7 @@ class Norm(ABC):
         x = as_array(x, "x")
         if x.ndim == 0 or x.shape[-1] == 0:
             raise ValueError(f"x must have coordinates on its last axis, but has shape {x.shape}")
-        y = self.coordinates(x)
-        if self.order in (1, 2, np.inf):
-            return np.linalg.norm(y, self.order, axis=-1)
-        # High powers overflow and underflow unless the largest entry is 1.
-        top = abs(y).max(axis=-1, keepdims=True)
-        return top[..., 0] * np.linalg.norm(y / np.where(top > 0, top, 1), self.order, axis=-1)
+        return lengths(self.coordinates(x), self.order)
 
     @abstractmethod
     def coordinates(self, x: Array) -> Array:

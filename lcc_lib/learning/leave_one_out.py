@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from lcc_lib._blocks import by_blocks, each
 from lcc_lib._inputs import Array, CodesLike, Indices
-from lcc_lib.learning._newton import ACCURACY, DENSE_WIDTH, inverse_hessian
+from lcc_lib._solvers.blocks import by_blocks, each
+from lcc_lib._solvers.newton import ACCURACY, DENSE_WIDTH, inverse_hessian
 from lcc_lib.learning._problem import Problem, as_problem
 from lcc_lib.learning.losses import Loss, SmoothLoss
 from lcc_lib.learning.ridge import solve

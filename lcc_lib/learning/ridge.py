@@ -3,8 +3,8 @@
 from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import Array, CodesLike
-from lcc_lib.learning._conic import fit_expression, fit_kinked
-from lcc_lib.learning._newton import newton
+from lcc_lib._solvers.conic import fit_expression, fit_kinked
+from lcc_lib._solvers.newton import newton
 from lcc_lib.learning._problem import Problem, RidgeFit, as_problem
 from lcc_lib.learning.losses import KinkedLoss, Loss, SmoothLoss
 

@@ -11,8 +11,8 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lcc_lib._blocks import each
 from lcc_lib._inputs import CodesLike, Indices, as_codes, as_count, as_vector
+from lcc_lib._solvers.blocks import each
 from lcc_lib.learning._problem import as_problem
 from lcc_lib.learning.losses import Loss, as_loss
 from lcc_lib.learning.ridge import fit_ridge

@@ -37,6 +37,6 @@ def test_blocks_do_not_change_the_answer(jobs, rng, monkeypatch):
         return np.column_stack([sparse.hstack(codes).toarray(), *terms])
 
     whole = everything()
-    monkeypatch.setattr("lcc_lib._blocks.BLOCK", 25)
+    monkeypatch.setattr("lcc_lib._solvers.blocks.BLOCK", 25)
     with parallel_config(n_jobs=jobs):
         assert_allclose(everything(), whole, rtol=1e-12)

@@ -71,7 +71,7 @@ def test_ties_on_a_grid(anchors, X, mu, copies):
 
 @pytest.mark.parametrize("shape", [(20, 2), (300, 3), (300, 30)], ids=str)
 def test_ordinary_data_needs_no_polish(shape, rng, monkeypatch):
-    monkeypatch.setattr("lcc_lib.coding._polish.polish", None)
+    monkeypatch.setattr("lcc_lib._solvers.polish.polish", None)
     X, anchors = rng.normal(size=(50, shape[1])), rng.normal(size=shape)
     codes, costs = codes_and_objectives(X, anchors, 0.01)
     expected = [objective(x, anchors, 0.01, g) for x, g in zip(X, codes.toarray(), strict=True)]
@@ -164,7 +164,7 @@ def test_memory_is_bounded_by_a_block(rng):
 def test_blocks_and_threads_do_not_change_the_answer(rng, monkeypatch):
     X, anchors = rng.normal(size=(2, 23, 10))
     whole = sparse_codes(X, anchors, 0.1).toarray()
-    monkeypatch.setattr("lcc_lib._blocks.BLOCK", 100)
+    monkeypatch.setattr("lcc_lib._solvers.blocks.BLOCK", 100)
     with parallel_config(n_jobs=2):
         assert_allclose(sparse_codes(X, anchors, 0.1).toarray(), whole, rtol=0, atol=1e-12)
 

@@ -48,7 +48,7 @@ def test_average_at_wildly_different_scales(absolute, scale, shift, rng):
 @both_forms
 @pytest.mark.parametrize("shape", [(1, 1), (500, 1), (300, 4), (30, 6), (3, 9)])
 def test_many_functions_and_many_blocks(absolute, shape, rng, monkeypatch):
-    monkeypatch.setattr("lcc_lib._blocks.BLOCK", 25)
+    monkeypatch.setattr("lcc_lib._solvers.blocks.BLOCK", 25)
     monkeypatch.setitem(NAMES, "BLOCK", 25)
     values = rng.normal(size=shape)
     average = lcc.rademacher_average(values, absolute=absolute)

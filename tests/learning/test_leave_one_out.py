@@ -4,7 +4,8 @@ from learning.cases import LOSSES, SMOOTH, draw
 from numpy.testing import assert_allclose
 
 import lcc_lib as lcc
-from lcc_lib.learning import _newton, _problem, leave_one_out
+from lcc_lib._solvers import newton
+from lcc_lib.learning import _problem, leave_one_out
 
 pytestmark = pytest.mark.filterwarnings("error:the weights are not certified")
 
@@ -37,12 +38,12 @@ def test_wide_codes_and_a_tiny_lam(name, rng):
 def test_smooth_losses_need_no_refits_even_in_sparse_blocks(name, rng, monkeypatch):
     monkeypatch.setattr(leave_one_out, "_refit", None)
     monkeypatch.setattr(_problem, "SMALL", 0)
-    monkeypatch.setattr("lcc_lib._blocks.BLOCK", 16 * 30 * 7)
+    monkeypatch.setattr("lcc_lib._solvers.blocks.BLOCK", 16 * 30 * 7)
     compare(name, (30, 4), 0.3, rng)
 
 
 def test_an_uncertified_refit_warns(rng, monkeypatch):
-    monkeypatch.setattr(_newton, "STEPS", 1)
+    monkeypatch.setattr(newton, "STEPS", 1)
     monkeypatch.setattr(leave_one_out, "CHORD_STEPS", 1)
     with pytest.warns(UserWarning, match="not certified"):
         lcc.leave_one_out(*draw("logistic", 9, 3, rng)[:2], "logistic", 0.1)

@@ -14,7 +14,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import lcc_lib as lcc
-from lcc_lib.learning import _conic, _newton, _problem
+from lcc_lib._solvers import conic, newton
+from lcc_lib.learning import _problem
 
 pytestmark = pytest.mark.filterwarnings("error:the weights are not certified")
 SEPARABLE = [[1, 0], [0.5, 0.5], [0, 1]], [1, 1, -1]
@@ -45,10 +46,10 @@ def test_against_cvxpy(name, n, width, lam, seed):
 def test_a_solver_stopped_early_warns_and_its_certificate_holds(name, rng, monkeypatch):
     codes, y, prior = draw(name, 30, 4, rng)
     best = oracle(name, codes, y, 1, prior)
-    monkeypatch.setattr(_newton, "STEPS", 0)
-    monkeypatch.setattr(_conic, "POLISHES", 0)
+    monkeypatch.setattr(newton, "STEPS", 0)
+    monkeypatch.setattr(conic, "POLISHES", 0)
     loose = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], 0.1)
-    monkeypatch.setattr(_conic, "TOLERANCES", loose)
+    monkeypatch.setattr(conic, "TOLERANCES", loose)
     with pytest.warns(UserWarning, match="not certified"):
         fit = lcc.fit_ridge(codes, y, LOSSES[name][0], 1, prior=prior)
     assert 1e-6 < fit.objective - objective(name, codes, y, 1, prior, best) <= fit.gap
@@ -146,7 +147,7 @@ def test_a_solver_that_fails(name, monkeypatch):
         pytest.raises(RuntimeError, match=r"^the solver failed.*broken"),
     ):
         lcc.fit_ridge(*SEPARABLE, LOSSES[name][0], 1)
-    monkeypatch.setattr(_conic, "TOLERANCES", {"max_iter": 1})
+    monkeypatch.setattr(conic, "TOLERANCES", {"max_iter": 1})
     with pytest.raises(RuntimeError, match=r"^the solver failed.*user_limit"):
         lcc.fit_ridge(*SEPARABLE, LOSSES[name][0], 1)
 

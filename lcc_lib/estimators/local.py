@@ -18,13 +18,12 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lcc_lib._blocks import by_blocks
 from lcc_lib._inputs import Array, Codes, as_count, as_positive
+from lcc_lib._solvers.neighbors import nearest
 from lcc_lib.coding.anchors import learn_anchors
 from lcc_lib.coding.measures import coding_norm, localization_terms
 from lcc_lib.coding.sparse import sparse_codes
 from lcc_lib.coding.tangents import local_tangents, tangent_features
-from lcc_lib.geometry.neighbors import NeighborSearch
 from lcc_lib.geometry.norms import EUCLIDEAN
 from lcc_lib.learning.losses import Loss, as_loss
 from lcc_lib.learning.ridge import fit_ridge
@@ -103,8 +102,7 @@ class _Coding(BaseEstimator):
 
 def _spacing(anchors: Array) -> float:
     """The median distance from an anchor to the next."""
-    search = NeighborSearch(anchors, min(2, len(anchors)), EUCLIDEAN)
-    pairs = np.vstack(by_blocks(search, anchors, cost=search.cost))
+    pairs = nearest(anchors, anchors, EUCLIDEAN, k=min(2, len(anchors)))
     return float(np.median(EUCLIDEAN(anchors[pairs[:, 0]] - anchors[pairs[:, -1]])))
 
 

@@ -56,7 +56,7 @@ def inverse_hessian(problem: Problem, curvature: Array) -> Callable[[Array], Arr
         jacobi = sparse.diags_array(1 / diagonal)
         return lambda b: scipy.sparse.linalg.cg(hessian, b, rtol=1e-4, maxiter=2000, M=jacobi)[0]
     if sparse.issparse(codes):
-        from lcc_lib.learning._gram import weighted_gram
+        from lcc_lib._solvers.gram import weighted_gram
 
         starts, columns = codes.indptr.astype(np.intp), codes.indices.astype(np.intp, copy=False)
         hessian = weighted_gram(starts, columns, codes.data, weights, width)

@@ -6,16 +6,16 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from lcc_lib import EUCLIDEAN, LpNorm
-from lcc_lib.geometry.neighbors import NeighborSearch
+from lcc_lib._solvers.neighbors import neighbor_search
 
 
 @given(grid_points(5), grid_points(12), st.integers(1, 12), st.sampled_from(NORMS))
 def test_ties_give_a_nearest_set_and_always_the_same(X, anchors, k, norm):
     X, anchors, k = X.astype(float), anchors.astype(float), min(k, len(anchors))
-    found, table = NeighborSearch(anchors, k, norm)(X), distances(X, anchors, norm)
+    found, table = neighbor_search(anchors, k, norm)(X), distances(X, anchors, norm)
     assert (np.diff(found) > 0).all()
     assert_allclose(np.sort(np.take_along_axis(table, found, 1)), np.sort(table)[:, :k], rtol=1e-12)
-    assert_array_equal(found[::-1], NeighborSearch(anchors, k, norm)(X[::-1]))
+    assert_array_equal(found[::-1], neighbor_search(anchors, k, norm)(X[::-1]))
 
 
 @pytest.mark.parametrize("d", [2, 13, 300])
@@ -25,10 +25,10 @@ def test_two_distant_clusters_against_cdist(d, gap, rng):
     X[::2] += gap
     anchors[::2] += gap
     expected = np.sort(distances(X, anchors).argsort()[:, :4])
-    assert_array_equal(NeighborSearch(anchors, 4, EUCLIDEAN)(X), expected)
+    assert_array_equal(neighbor_search(anchors, 4, EUCLIDEAN)(X), expected)
 
 
 def test_high_orders_neither_underflow_nor_overflow():
     anchors = np.array([[0], [1], [1e6]])
-    assert NeighborSearch(anchors, 1, LpNorm(100))(np.array([[0.1], [0.9]])).tolist() == [[0], [1]]
-    assert NeighborSearch(anchors[:2], 1, LpNorm(100))(np.array([[1e5]])).tolist() == [[1]]
+    assert neighbor_search(anchors, 1, LpNorm(100))(np.array([[0.1], [0.9]])).tolist() == [[0], [1]]
+    assert neighbor_search(anchors[:2], 1, LpNorm(100))(np.array([[1e5]])).tolist() == [[1]]

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from lcc_lib._inputs import ROUNDING, Array, Indices
-from lcc_lib.coding._active_set import STALLS, TOLERANCE
+from lcc_lib._solvers.active_set import STALLS, TOLERANCE
 
 
 @np.errstate(all="ignore")

@@ -3,7 +3,7 @@ import threading
 import numpy as np
 from joblib import parallel_config
 
-from lcc_lib._blocks import BLOCK, by_blocks
+from lcc_lib._solvers.blocks import BLOCK, by_blocks
 
 
 def test_two_jobs_really_run_two_blocks_at_once():
