@@ -6,12 +6,13 @@ dependencies:
   - numpy>=2.0
   - scipy>=1.15
   - clarabel>=0.9
+  - cloudpickle
   - cvxpy>=1.6
   - joblib>=1.4
   - numba>=0.61
   - scikit-learn>=1.6
   - threadpoolctl
-  - tqdm
+  - tqdm>=4.66
   - distributed
   # The chapters
   - ipykernel

@@ -1,86 +1,85 @@
 """What each row's prediction would have been, had the row not been there."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
-from lcc_lib._inputs import Array, CodesLike, Indices
-from lcc_lib._solvers.blocks import by_blocks, each
-from lcc_lib._solvers.newton import ACCURACY, DENSE_WIDTH, inverse_hessian
-from lcc_lib.learning._problem import Problem, as_problem
-from lcc_lib.learning.losses import Loss, SmoothLoss
-from lcc_lib.learning.ridge import solve
-
-CHORD_STEPS = 40
+from lcc_lib._inputs import Array, CodesLike
+from lcc_lib._solvers.blocks import each
+from lcc_lib._solvers.chords import left_out_predictions
+from lcc_lib._solvers.problem import Problem, is_smooth
+from lcc_lib._solvers.ridge import solve
+from lcc_lib.learning._problem import as_problem, warn_unless_certified
+from lcc_lib.learning.losses import Loss
 
 
 def leave_one_out(
     codes: CodesLike, y: ArrayLike, loss: Loss | str, lam: float, *, prior: ArrayLike | None = None
 ) -> Array:
-    """Entry k is the prediction at row k of :func:`fit_ridge` on the other rows.
+    """The prediction at each row of :func:`fit_ridge` on the other rows.
 
-    Each of the fits is certified, with the same warning where one cannot be. The work grows as
-    the square of the number of rows, and a loss that is not smooth costs a cvxpy solve for each.
+    The work grows as the square of the number of rows, and a loss that is not smooth costs a cvxpy
+    solve for each.
 
+    Parameters
+    ----------
+    codes : array or sparse array of shape (n, K)
+        The code of each example.
+    y : array of shape (n,)
+        The labels.
+    loss : :class:`Loss` or str
+        The loss, or its name in lower case.
+    lam : float
+        The strength λ > 0 of the penalty, in each fit to n − 1 rows.
+    prior : array of shape (K,), optional
+        The weights that the penalty favours. By default, zeros.
+
+    Returns
+    -------
+    predictions : array of shape (n,)
+        Entry k comes from the fit that lacks row k.
+
+    Raises
+    ------
+    ValueError
+        If there is only one row, and wherever :func:`fit_ridge` raises it.
+    RuntimeError
+        If cvxpy's solver fails.
+
+    Warns
+    -----
+    UserWarning
+        If one of the fits cannot be certified.
+
+    In the book
+    -----------
+    :prf:ref:`lem-stability` bounds their distance from the predictions of the whole fit.
+
+    Examples
+    --------
     >>> leave_one_out([[1], [1]], [3, 6], "squared", 0.5)
     array([4., 2.])
     """
     problem = as_problem(codes, y, loss, lam, prior)
-    n, width = problem.codes.shape
-    if n < 2:
+    if (n := len(problem.y)) < 2:
         raise ValueError("codes must have at least two rows, so that one can be left out")
-    predictions, w = np.full(n, np.nan), problem.prior
-    if isinstance(problem.loss, SmoothLoss):
-        # The objective of the stability lemma: each of the others is this one less a term.
-        whole = replace(problem, lam=problem.lam * (n - 1) / n)
-        w = solve(whole).weights
-        if width <= DENSE_WIDTH:
-            inverse = inverse_hessian(whole, problem.loss._curvature(whole.codes @ w, whole.y))
-            job = partial(_by_chords, whole, w, inverse)
-            blocks = by_blocks(job, np.arange(n), cost=16 * max(n, width), label="blocks of rows")
-            predictions = np.concatenate(blocks)
-    if len(rest := np.flatnonzero(np.isnan(predictions))):
-        refits = np.array(each(partial(_refit, problem, w), list(rest), "refits"))
-        predictions[rest] = refits[:, 0]
-        problem.warn_unless_certified(refits[:, 1].max(keepdims=True), refits[:, 2].max())
+    # The objective of the stability lemma: each of the others is this one less a term.
+    whole = replace(problem, lam=problem.lam * (n - 1) / n)
+    predictions, start = np.full(n, np.nan), problem.prior
+    if is_smooth(whole):
+        start = solve(whole).weights
+        predictions = left_out_predictions(whole, start)
+    if rest := np.flatnonzero(np.isnan(predictions)).tolist():
+        refits = each(partial(_refit, problem, start), rest, "refits")
+        predictions[rest], lengths, radii = np.transpose(refits)
+        warn_unless_certified(problem, lengths.max(), radii.max())
     return predictions
 
 
-def _refit(problem: Problem, start: Array, k: int) -> tuple[float, float, float]:
+def _refit(problem: Problem[Loss], start: Array, k: int) -> tuple[float, float, float]:
+    """The prediction at row `k`, the length of the weights, and their radius."""
     fit = solve(problem.on(np.arange(len(problem.y)) != k), start)
-    return (problem.codes[[k]] @ fit.weights)[0], float(np.linalg.norm(fit.weights)), fit.radius
-
-
-def _by_chords(whole: Problem, w: Array, inverse: Callable[[Array], Array], rows: Indices) -> Array:
-    """Solve for many `rows` at once, a column each, by Newton steps with the Hessian frozen at `w`.
-
-    Sherman and Morrison's formula takes each row out of the Hessian. NaN marks a row whose
-    certificate was not reached.
-    """
-    loss: Any = whole.loss
-    n, y = len(whole.y), whole.y[:, None]
-    own = whole.codes[rows].T
-    own = own.toarray() if sparse.issparse(own) else own
-    pull, weight = inverse(own), loss._curvature(w @ own, whole.y[rows]) / n
-    predictions, live = np.full(len(rows), np.nan), np.arange(len(rows))
-    W = np.repeat(w[:, None], len(rows), axis=1)
-    with np.errstate(all="ignore"):  # a column may diverge; it then stays NaN
-        gain = weight / (1 - weight * (own * pull).sum(axis=0))
-        for _ in range(CHORD_STEPS):
-            Z, left_out = whole.codes @ W, (rows[live], np.arange(len(live)))
-            slopes = loss._slope(Z, y)
-            slopes[left_out] = 0
-            G = whole.codes.T @ slopes / n + 2 * whole.lam * (W - whole.prior[:, None])
-            radius = np.linalg.norm(G, axis=0) / (2 * whole.lam)
-            done = np.isfinite(radius) & (radius <= ACCURACY * np.linalg.norm(W, axis=0))
-            predictions[live[done]] = Z[left_out][done]
-            live, W, G = live[~done], W[:, ~done], G[:, ~done]
-            if not len(live):
-                break
-            W -= inverse(G) + pull[:, live] * gain[live] * (pull[:, live] * G).sum(axis=0)
-    return predictions
+    prediction = (problem.codes[[k]] @ fit.weights)[0]
+    return prediction, float(np.linalg.norm(fit.weights)), problem.radius(fit.gap)

@@ -1,9 +1,10 @@
 """Losses φ(z, y) of a prediction z and a label y, each convex in z."""
 
+import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import scipy
@@ -13,25 +14,65 @@ from lcc_lib._inputs import Array, as_array, as_number, as_positive
 
 
 class Loss(ABC):
-    """A convex loss. Called on predictions and labels, it gives one value for each pair.
+    """A convex loss φ(z, y), of a prediction z and a label y.
 
-    ``lipschitz`` is the bound B on its slope, or None where there is none.
+    This is the base of the library's losses. Write one of your own as a :class:`ConvexLoss`.
+
+    In the book
+    -----------
+    Its Lipschitz constant is the B of :prf:ref:`thm-generalization`.
+
+    Examples
+    --------
+    >>> Huber().lipschitz, Squared().lipschitz
+    (1.0, None)
     """
 
     signed = False  # whether the labels must be ±1
 
     @property
     def lipschitz(self) -> float | None:
+        """The bound B on the slope, or None where there is none."""
         return 1.0
 
     def __call__(self, predictions: ArrayLike, y: ArrayLike) -> Array:
+        """The loss of each prediction.
+
+        Parameters
+        ----------
+        predictions : array
+            The predictions z.
+        y : array
+            Their labels, in the same shape. Either argument may be a single number.
+
+        Returns
+        -------
+        losses : array
+            One for each pair.
+        """
         z, y = as_array(predictions, "predictions"), self.labels(y)
         if z.ndim and y.ndim and z.shape != y.shape:
             raise ValueError(f"predictions has shape {z.shape}, but y has shape {y.shape}")
         return self._value(*np.broadcast_arrays(z, y))
 
     def labels(self, y: ArrayLike) -> Array:
-        """`y` as an array, if this loss can take it."""
+        """The labels as an array, if this loss can take them.
+
+        Parameters
+        ----------
+        y : array
+            The labels.
+
+        Returns
+        -------
+        y : array
+            The same, in float64.
+
+        Raises
+        ------
+        ValueError
+            If the loss is for classification and a label is not ±1.
+        """
         y = as_array(y, "y")
         if self.signed and (abs(y) != 1).any():
             raise ValueError(
@@ -44,21 +85,11 @@ class Loss(ABC):
     def _value(self, z: Array, y: Array) -> Array: ...
 
 
-class SmoothLoss(Loss):
-    """A loss with a continuous slope, for Newton's method."""
-
-    @abstractmethod
-    def _slope(self, z: Array, y: Array) -> Array: ...
-
-    @abstractmethod
-    def _curvature(self, z: Array, y: Array) -> Array: ...
-
-
 class KinkedLoss(Loss):
     """A loss that is zero at z = y, and linear on either side."""
 
     @abstractmethod
-    def _slopes(self, y: Array) -> tuple[Any, Any]:
+    def _slopes(self, y: Array) -> tuple[Array, Array]:
         """The slopes to the left and to the right of the kink."""
 
     def _value(self, z: Array, y: Array) -> Array:
@@ -67,8 +98,18 @@ class KinkedLoss(Loss):
 
 
 @dataclass(frozen=True)
-class Squared(SmoothLoss):
-    """(z − y)². Its slope has no bound."""
+class Squared(Loss):
+    """The loss (z − y)². Its slope has no bound.
+
+    In the book
+    -----------
+    :prf:ref:`prop-squared-loss` treats it on a bounded range.
+
+    Examples
+    --------
+    >>> Squared()([0, 4], 1)
+    array([1., 9.])
+    """
 
     lipschitz = None
 
@@ -83,8 +124,18 @@ class Squared(SmoothLoss):
 
 
 @dataclass(frozen=True)
-class Huber(SmoothLoss):
-    """r²/2 up to ``|r| = 1``, then ``|r| − 1/2``, where r = z − y."""
+class Huber(Loss):
+    """The loss r²/2 up to ``|r| = 1``, and then ``|r| − 1/2``, where r = z − y.
+
+    In the book
+    -----------
+    It is among the losses of :numref:`Chapter %s <ch-stability>`.
+
+    Examples
+    --------
+    >>> Huber()([0.5, 4], 1)
+    array([0.125, 2.5  ])
+    """
 
     def _value(self, z: Array, y: Array) -> Array:
         slope = self._slope(z, y)
@@ -98,8 +149,18 @@ class Huber(SmoothLoss):
 
 
 @dataclass(frozen=True)
-class Logistic(SmoothLoss):
-    """log(1 + exp(−yz)), for labels ±1."""
+class Logistic(Loss):
+    """The loss log(1 + exp(−yz)), for labels ±1.
+
+    In the book
+    -----------
+    It is among the losses of :numref:`Chapter %s <ch-stability>`.
+
+    Examples
+    --------
+    >>> Logistic()([0, 2], 1).round(3)
+    array([0.693, 0.127])
+    """
 
     signed = True
 
@@ -115,27 +176,75 @@ class Logistic(SmoothLoss):
 
 
 @dataclass(frozen=True)
-class Absolute(KinkedLoss):
-    """``|z − y|``."""
+class SquaredHinge(Loss):
+    """max(0, 1 − yz)², for labels ±1. It serves the classifier, and is not public."""
 
-    def _slopes(self, y: Array) -> tuple[Any, Any]:
-        return -1, 1
+    signed = True
+    lipschitz = None
+
+    def _value(self, z: Array, y: Array) -> Array:
+        return np.maximum(0, 1 - y * z) ** 2
+
+    def _slope(self, z: Array, y: Array) -> Array:
+        return -2 * y * np.maximum(0, 1 - y * z)
+
+    def _curvature(self, z: Array, y: Array) -> Array:
+        return 2.0 * (y * z < 1)
+
+
+@dataclass(frozen=True)
+class Absolute(KinkedLoss):
+    """The loss ``|z − y|``. The best prediction is the median of y.
+
+    In the book
+    -----------
+    It is among the losses of :numref:`Chapter %s <ch-stability>`.
+
+    Examples
+    --------
+    >>> Absolute()([0, 4], 1)
+    array([1., 3.])
+    """
+
+    def _slopes(self, y: Array) -> tuple[Array, Array]:
+        return np.full_like(y, -1), np.ones_like(y)
 
 
 @dataclass(frozen=True)
 class Hinge(KinkedLoss):
-    """max(0, 1 − yz), for labels ±1."""
+    """The loss max(0, 1 − yz), for labels ±1.
+
+    In the book
+    -----------
+    It is among the losses of :numref:`Chapter %s <ch-stability>`.
+
+    Examples
+    --------
+    >>> Hinge()([-1, 2], 1)
+    array([2., 0.])
+    """
 
     signed = True
 
-    def _slopes(self, y: Array) -> tuple[Any, Any]:
+    def _slopes(self, y: Array) -> tuple[Array, Array]:
         return np.minimum(-y, 0), np.maximum(-y, 0)
 
 
 @dataclass(frozen=True)
 class Pinball(KinkedLoss):
-    """max(−τr, (1 − τ)r), where r = z − y. The best prediction is the `tau`-quantile of y.
+    """The loss max(−τr, (1 − τ)r), where r = z − y. The best prediction is a quantile of y.
 
+    Parameters
+    ----------
+    tau : float, default 0.5
+        The level τ of the quantile, in [0, 1].
+
+    In the book
+    -----------
+    It is among the losses of :numref:`Chapter %s <ch-stability>`.
+
+    Examples
+    --------
     >>> Pinball(0.75)([0, 2], 1)
     array([0.75, 0.25])
     """
@@ -150,18 +259,37 @@ class Pinball(KinkedLoss):
     def lipschitz(self) -> float:
         return float(max(self.tau, 1 - self.tau))
 
-    def _slopes(self, y: Array) -> tuple[Any, Any]:
-        return -float(self.tau), 1 - float(self.tau)
+    def _slopes(self, y: Array) -> tuple[Array, Array]:
+        return np.full_like(y, -float(self.tau)), np.full_like(y, 1 - float(self.tau))
 
 
 class ConvexLoss(Loss):
-    """Any convex loss, as a cvxpy `expression` of a vector of predictions and an array of labels.
+    """Any convex loss, as a cvxpy expression.
 
-    Entry i of the expression is the loss of prediction i. `lipschitz` is taken on trust, and only
-    the bounds need it. Outside the expression's domain the loss is infinite. The ``gap`` of a fit
-    with this loss is the solver's own primal-dual gap, plus any amount by which the solver
-    understates the objective, and its ``slopes`` are the solver's dual variables.
+    Outside the expression's domain the loss is infinite. A fit is certified from values of the
+    loss, which are taken to be right to a few units in the last place. One that ends on the edge of
+    the domain cannot be certified, and warns. The loss can be pickled; if `expression` is a lambda,
+    the pickle opens only in the same version of Python.
 
+    Parameters
+    ----------
+    expression : callable
+        Given a cvxpy vector of predictions and an array of labels, both of shape (n,), it returns
+        an expression of that shape. Entry i is the loss of prediction i, and depends on no other.
+    lipschitz : float, optional
+        The bound B on the slope. It is taken on trust, and only the bounds need it.
+
+    Raises
+    ------
+    ValueError
+        When it is used, if the expression has another shape, or is not convex by cvxpy's rules.
+
+    In the book
+    -----------
+    It is used in :numref:`Chapter %s <ch-using>`, for a loss of your own.
+
+    Examples
+    --------
     >>> import cvxpy as cp
     >>> tube = ConvexLoss(lambda p, y: cp.pos(cp.abs(p - y) - 1), lipschitz=1)
     >>> tube([0.5, 3], 0)
@@ -180,6 +308,20 @@ class ConvexLoss(Loss):
     def lipschitz(self) -> float | None:
         return self._lipschitz
 
+    def __getstate__(self) -> dict[str, Any]:
+        import cloudpickle  # pickle cannot store a lambda
+
+        return vars(self) | {"_build": cloudpickle.dumps(self._build)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if isinstance(state["_build"], bytes):  # version 1 stored the function itself
+            self._build = pickle.loads(state["_build"])
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """It never changes, and ``clone`` must work even where the expression cannot be stored."""
+        return self
+
     def _expression(self, z: Any, y: Array) -> Any:
         losses = self._build(z, y.copy())
         if not hasattr(losses, "is_convex") or losses.shape != y.shape:
@@ -194,15 +336,30 @@ class ConvexLoss(Loss):
         return losses
 
     def _value(self, z: Array, y: Array) -> Array:
+        return self._at_labels(y.ravel())(z.ravel()).reshape(z.shape)
+
+    def _at_labels(self, y: Array) -> Callable[[Array], Array]:
+        """The losses as a function of the predictions. The expression is built only once."""
         import cvxpy as cp
 
-        predictions = cp.Variable(z.size, value=z.ravel())
-        losses = self._expression(predictions, y.ravel())
-        with np.errstate(all="ignore"):  # cvxpy evaluates its formulas outside their domains too
-            values = np.asarray(losses.value, dtype=np.float64)
-            for constraint in losses.domain:
-                values = np.where(constraint.residual > 0, np.inf, values)
-        return values.reshape(z.shape)
+        predictions = cp.Variable(len(y))
+        losses = self._expression(predictions, y)
+        domain = losses.domain
+
+        @np.errstate(all="ignore")  # cvxpy evaluates its formulas outside their domains too
+        def values(z: Array) -> Array:
+            predictions.value = z
+            outside = np.zeros(len(y), dtype=bool)
+            for constraint in domain:
+                broken = np.atleast_1d(constraint.residual > 0)
+                if broken.shape.count(len(y)) == 1 or len(y) == 1:  # one axis runs over the rows
+                    along = broken.shape.index(len(y)) if len(y) > 1 else 0
+                    outside |= np.moveaxis(broken, along, 0).reshape(len(y), -1).any(axis=1)
+                elif broken.any():
+                    return np.concatenate([self._value(z[[i]], y[[i]]) for i in range(len(y))])
+            return np.where(outside, np.inf, losses.value)
+
+        return values
 
 
 NAMED = {

@@ -11,7 +11,7 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lcc_lib._inputs import CodesLike, Indices, as_codes, as_count, as_vector
+from lcc_lib._inputs import CodesLike, Indices, as_codes, as_count, as_rng, as_vector
 from lcc_lib._solvers.blocks import each
 from lcc_lib.learning._problem import as_problem
 from lcc_lib.learning.losses import Loss, as_loss
@@ -24,12 +24,35 @@ SAMPLE_LIMIT = 100_000
 def expectation(
     statistic: Callable[[Indices], Any], probabilities: Sequence[Any] | ArrayLike, n: int
 ) -> Any:
-    """The expectation of `statistic` over samples of size `n` from a finite law.
+    """The exact expectation of a statistic, over samples from a finite law.
 
-    `statistic` is given the number of times that each atom was drawn. Fractions stay exact,
-    if it takes the ``int`` of each count: NumPy's integers overflow. More than 100,000 distinct
-    samples are refused.
+    Parameters
+    ----------
+    statistic : callable
+        Given how often each atom was drawn, as integers of shape (atoms,), it returns a number or
+        an array.
+    probabilities : array of shape (atoms,)
+        The law. Fractions stay exact, if `statistic` takes the ``int`` of each count: NumPy's
+        integers overflow.
+    n : int
+        The size of a sample.
 
+    Returns
+    -------
+    expectation : number or array
+        Of the kind that `statistic` returns.
+
+    Raises
+    ------
+    ValueError
+        If the probabilities do not sum to one, or there are over 100,000 distinct samples.
+
+    In the book
+    -----------
+    It evaluates the expectations in the proof of :prf:ref:`thm-erm`.
+
+    Examples
+    --------
     >>> expectation(lambda counts: int(counts[0]) ** 2, [Fraction(1, 2)] * 2, 3)
     Fraction(3, 1)
     """
@@ -72,11 +95,41 @@ def expected_risk(
     *,
     prior: ArrayLike | None = None,
 ) -> float:
-    """The exact expected risk of :func:`fit_ridge` on `n` draws from a finite law.
+    """The exact expected risk of :func:`fit_ridge`, on samples from a finite law.
 
-    The law gives the probability ``probabilities[i]`` to the pair ``codes[i]``, ``y[i]``. The limit
-    is that of :func:`expectation`.
+    Parameters
+    ----------
+    codes : array or sparse array of shape (atoms, K)
+        The code of each possible example.
+    y : array of shape (atoms,)
+        Its label.
+    probabilities : array of shape (atoms,)
+        Its probability.
+    loss : :class:`Loss` or str
+        The loss, or its name in lower case.
+    lam : float
+        The strength λ > 0 of the penalty.
+    n : int
+        The size of a training sample.
+    prior : array of shape (K,), optional
+        The weights that the penalty favours. By default, zeros.
 
+    Returns
+    -------
+    risk : float
+        The risk of the fit, averaged over all samples.
+
+    Raises
+    ------
+    ValueError
+        If the probabilities do not sum to one, or there are over 100,000 distinct samples.
+
+    In the book
+    -----------
+    It is the expected risk that :prf:ref:`thm-generalization` bounds.
+
+    Examples
+    --------
     >>> round(expected_risk([[1], [1]], [-1, 1], [0.5, 0.5], "squared", 1, n=1), 9)
     1.25
     """
@@ -84,8 +137,7 @@ def expected_risk(
     chances = as_vector(probabilities, "probabilities", len(law.y))
 
     def risk(counts: Indices) -> float:
-        sample = law.on(np.repeat(np.arange(len(counts)), counts))
-        w = fit_ridge(sample.codes, sample.y, loss, lam, prior=prior).weights
+        w = fit_ridge(law.codes, law.y, loss, lam, prior=prior, sample_weight=counts).weights
         return float(chances[chances > 0] @ law.loss(law.codes @ w, law.y)[chances > 0])
 
     return expectation(risk, chances, n)
@@ -98,14 +150,53 @@ def simulate_risk(
     n: int,
     *,
     repeats: int,
-    rng: np.random.Generator,
+    rng: np.random.Generator | int,
     prior: ArrayLike | None = None,
     test_size: int = 2000,
 ) -> Estimate:
-    """Estimate the expected risk of :func:`fit_ridge` on `n` draws from any law.
+    """Estimate the expected risk of :func:`fit_ridge`, on samples from any law.
 
-    ``draw(size, rng)`` returns the codes and labels of a fresh sample. Each replication fits one
-    sample and is scored on another, of `test_size` rows.
+    Each replication fits one sample, and is scored on another.
+
+    Parameters
+    ----------
+    draw : callable
+        ``draw(size, rng)`` returns the codes, of shape (size, K), and labels of a fresh sample.
+    loss : :class:`Loss` or str
+        The loss, or its name in lower case.
+    lam : float
+        The strength λ > 0 of the penalty.
+    n : int
+        The size of a training sample.
+    repeats : int
+        The number of replications, at least 2.
+    rng : Generator or int
+        The source of randomness, or a seed.
+    prior : array of shape (K,), optional
+        The weights that the penalty favours. By default, zeros.
+    test_size : int, default 2000
+        The size of the sample on which a fit is scored.
+
+    Returns
+    -------
+    :class:`Estimate`
+        The mean loss in each replication, and confidence bounds on its expectation.
+
+    Raises
+    ------
+    ValueError
+        If `draw` returns a sample of another size.
+
+    In the book
+    -----------
+    It estimates the expected risk that :prf:ref:`thm-generalization` bounds.
+
+    Examples
+    --------
+    >>> def draw(size, rng):
+    ...     return np.ones((size, 1)), rng.choice([-1, 1], size)
+    >>> print(simulate_risk(draw, "squared", 1, n=100, repeats=10, rng=0).mean.round(1))
+    1.0
     """
     phi, n, test_size = as_loss(loss), as_count(n, "n"), as_count(test_size, "test_size")
 
@@ -118,4 +209,4 @@ def simulate_risk(
         codes, y = sample(test_size, rng)
         return float(phi(as_codes(codes) @ w, y).mean())
 
-    return Estimate(replicate(trial, as_count(repeats, "repeats", least=2), rng))
+    return Estimate(replicate(trial, as_count(repeats, "repeats", least=2), as_rng(rng)))

@@ -4,7 +4,7 @@ from learning.cases import LOSSES, SMOOTH, draw
 from numpy.testing import assert_allclose
 
 import lcc_lib as lcc
-from lcc_lib._solvers import newton
+from lcc_lib._solvers import chords, newton
 from lcc_lib.learning import _problem, leave_one_out
 
 pytestmark = pytest.mark.filterwarnings("error:the weights are not certified")
@@ -44,7 +44,7 @@ def test_smooth_losses_need_no_refits_even_in_sparse_blocks(name, rng, monkeypat
 
 def test_an_uncertified_refit_warns(rng, monkeypatch):
     monkeypatch.setattr(newton, "STEPS", 1)
-    monkeypatch.setattr(leave_one_out, "CHORD_STEPS", 1)
+    monkeypatch.setattr(chords, "STEPS", 1)
     with pytest.warns(UserWarning, match="not certified"):
         lcc.leave_one_out(*draw("logistic", 9, 3, rng)[:2], "logistic", 0.1)
 

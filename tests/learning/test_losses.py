@@ -59,7 +59,8 @@ def test_fits_with_a_restricted_domain():
     assert_allclose(lcc.fit_ridge([[1]], [0], barrier, 0.125).weights, [2], rtol=1e-5)
     with pytest.raises(RuntimeError, match=r"^the solver failed"):
         lcc.fit_ridge([[1], [-1]], [0, 0], lcc.ConvexLoss(lambda p, y: (p - 1) ** 1.5), 1)
-    edge = lcc.fit_ridge([[1], [1]], [1, 1], lcc.ConvexLoss(lambda p, y: p**1.5 + p + 3), 1)
+    with pytest.warns(UserWarning, match="not certified"):
+        edge = lcc.fit_ridge([[1], [1]], [1, 1], lcc.ConvexLoss(lambda p, y: p**1.5 + p + 3), 1)
     assert_allclose([*edge.weights, edge.objective], [0, 3], atol=1e-9)
 
 

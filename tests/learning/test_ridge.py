@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import lcc_lib as lcc
-from lcc_lib._solvers import conic, newton
+from lcc_lib._solvers import conic, kinked, newton
 from lcc_lib.learning import _problem
 
 pytestmark = pytest.mark.filterwarnings("error:the weights are not certified")
@@ -47,7 +47,7 @@ def test_a_solver_stopped_early_warns_and_its_certificate_holds(name, rng, monke
     codes, y, prior = draw(name, 30, 4, rng)
     best = oracle(name, codes, y, 1, prior)
     monkeypatch.setattr(newton, "STEPS", 0)
-    monkeypatch.setattr(conic, "POLISHES", 0)
+    monkeypatch.setattr(kinked, "POLISHES", 0)
     loose = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], 0.1)
     monkeypatch.setattr(conic, "TOLERANCES", loose)
     with pytest.warns(UserWarning, match="not certified"):

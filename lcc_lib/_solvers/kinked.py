@@ -1,0 +1,117 @@
+"""Losses that are linear on either side of their label.
+
+An interior-point method resolves about ten digits below its largest datum, and never lands on a
+kink. So it is shown the labels at one scale at a time, and its answer is polished.
+"""
+
+import math
+from contextlib import suppress
+from itertools import pairwise
+
+import numpy as np
+import scipy
+from scipy import sparse
+
+from lcc_lib._inputs import Array, Codes
+from lcc_lib._solvers.conic import minimise
+from lcc_lib._solvers.problem import Kinked, Problem, Solution, typical
+
+POLISHES = 4
+RANGE = 1e4  # the ratio of sizes that one solve is trusted with
+
+
+def minimise_kinked(problem: Problem[Kinked]) -> Solution:
+    targets = problem.y - problem.codes @ problem.prior
+    coarsest = min(abs(targets).max(), 2 * _reach(problem)) or 1
+    finest = min(coarsest, RANGE * typical(targets))
+    best = _solve_near(problem, problem.prior, finest)
+    if finest == coarsest or problem.radius(best.gap) * problem.code_unit <= finest / RANGE**2:
+        return best
+    # The fit does follow some of the outliers. Place it roughly, and then ever more finely.
+    w, steps = problem.prior, math.ceil(math.log(coarsest / finest, RANGE))
+    with suppress(RuntimeError):  # the gap of the best so far will tell
+        for unit in np.geomspace(coarsest, finest, steps + 1):
+            closer = _solve_near(problem, w, unit)
+            w, best = closer.weights, min(closer, best, key=lambda solution: solution.gap)
+    return best
+
+
+def _reach(problem: Problem[Kinked]) -> float:
+    """The farthest that the minimiser's predictions can be from the prior's."""
+    norms, steepest = np.sqrt(problem.squared_norms), np.abs(problem.loss._slopes(problem.y)).max()
+    return float(norms.max() * steepest * (problem.shares @ norms)) / (2 * problem.lam)
+
+
+def _solve_near(problem: Problem[Kinked], w: Array, unit: float) -> Solution:
+    """The minimiser, if it moves no prediction of `w` by as much as `unit`.
+
+    A label farther off than that pulls no harder for its distance, so it is brought in.
+    """
+    import cvxpy as cp
+
+    n, width = problem.codes.shape
+    left, right = problem.loss._slopes(problem.y)
+    counts, stride = n * problem.shares, unit / problem.code_unit
+    targets = (problem.y - problem.codes @ w).clip(-unit, unit) / unit
+
+    # The weights are w + stride·shift, and the objective is multiplied by n/unit.
+    shift, above = cp.Variable(width), cp.Variable(n, nonneg=True)
+    miss = (problem.codes / problem.code_unit) @ shift - targets
+    losses = (counts * left) @ miss + (counts * (right - left)) @ above
+    penalty = stride * cp.sum_squares(shift) + 2 * (w - problem.prior) @ shift
+    bends = miss <= above
+    minimise(losses + n * problem.lam / problem.code_unit * penalty, bends)
+
+    tried = [_certify(problem, w + stride * shift.value, left + bends.dual_value / counts)]
+    for _ in range(POLISHES):
+        tried.append(_polish(problem, tried[-1]))
+        if tried[-1].gap <= problem.shares @ problem.prediction_error(tried[-1].weights):
+            break
+    return min(tried, key=lambda solution: solution.gap)
+
+
+def _polish(problem: Problem[Kinked], rough: Solution) -> Solution:
+    """Guess which rows belong on their kinks, and put them there."""
+    left, right = problem.loss._slopes(problem.y)
+    # The change in a row's slope that would, by itself, move its prediction by about 1.
+    slope_per_miss = 2 * problem.lam / (problem.shares * problem.code_unit**2)
+    wanted = rough.slopes + slope_per_miss * (problem.codes @ rough.weights - problem.y)
+    on_kink = (left < wanted) & (wanted < right)
+    slopes = np.where(on_kink, rough.slopes, wanted.clip(left, right))
+    w = problem.prior - problem.codes.T @ (problem.shares * slopes) / (2 * problem.lam)
+    if on_kink.any():
+        rows = problem.codes[on_kink]
+        for _ in range(2):  # the second pass recovers digits lost to a small λ
+            move = _least_norm(rows, problem.y[on_kink] - rows @ w)
+            slopes[on_kink] -= 2 * problem.lam * _least_norm(rows.T, move) / problem.shares[on_kink]
+            w += move
+    return _certify(problem, w, slopes)
+
+
+def _least_norm(matrix: Array | Codes, b: Array) -> Array:
+    steps = min(20 * min(matrix.shape), 2000)
+    return scipy.sparse.linalg.lsqr(matrix, b, atol=1e-15, btol=1e-15, iter_lim=steps)[0]
+
+
+def _certify(problem: Problem[Kinked], w: Array, slopes: Array) -> Solution:
+    left, right = problem.loss._slopes(problem.y)
+    slopes, misses = slopes.clip(left, right), problem.codes @ w - problem.y
+    # At a kink the miss is all rounding, and it is also all of the gap.
+    close = abs(misses) <= 1e7 * problem.prediction_error(w)
+    misses[close] = _exact_misses(sparse.csr_array(problem.codes[close]), w, problem.y[close])
+    slacks = np.maximum((left - slopes) * misses, (right - slopes) * misses)
+    return problem.certify(w, slopes, slacks)
+
+
+def _exact_misses(codes: Codes, w: Array, y: Array) -> list[float]:
+    """``codes @ w - y``, rounded once."""
+    parts = np.column_stack([a * b for a in _halves(codes.data) for b in _halves(w[codes.indices])])
+    rows = zip(pairwise(codes.indptr), y, strict=True)
+    return [math.fsum([*parts[i:j].ravel().tolist(), -label]) for (i, j), label in rows]
+
+
+def _halves(values: Array) -> tuple[Array, Array]:
+    """Veltkamp's split into two numbers of 26 bits, whose products are exact."""
+    scaled = values * (2**27 + 1)
+    high = scaled - (scaled - values)
+    return high, values - high
