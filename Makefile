@@ -107,7 +107,8 @@ $(READY): requirements.lock pyproject.toml | $(UV)
 	$(UV) venv --quiet --allow-existing --python .tools/bin/python .venv
 	$(UV) pip sync --quiet --compile-bytecode --python .venv requirements.lock
 	$(UV) pip install --quiet --python .venv --no-deps -e .
-	$(BIN)/python -c "import lcc_lib; lcc_lib.sparse_codes([[0]], [[1]], 1)"  # compile, once
+	$(BIN)/python -c "import lcc_lib as L; L.sparse_codes([[0]], [[1]], 1); \
+		L.neighbor_codes([[0]], [[1]], 1)"  # compile, once
 	$(BIN)/jupyter labextension disable @jupyterlab/apputils-extension:announcements 2> /dev/null
 	touch $@
 

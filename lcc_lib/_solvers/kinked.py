@@ -73,9 +73,7 @@ def _solve_near(problem: Problem[Kinked], w: Array, unit: float) -> Solution:
 def _polish(problem: Problem[Kinked], rough: Solution) -> Solution:
     """Guess which rows belong on their kinks, and put them there."""
     left, right = problem.loss._slopes(problem.y)
-    # The change in a row's slope that would, by itself, move its prediction by about 1.
-    slope_per_miss = 2 * problem.lam / (problem.shares * problem.code_unit**2)
-    wanted = rough.slopes + slope_per_miss * (problem.codes @ rough.weights - problem.y)
+    wanted = rough.slopes + _slope_per_miss(problem) * (problem.codes @ rough.weights - problem.y)
     on_kink = (left < wanted) & (wanted < right)
     slopes = np.where(on_kink, rough.slopes, wanted.clip(left, right))
     w = problem.prior - problem.codes.T @ (problem.shares * slopes) / (2 * problem.lam)
@@ -88,6 +86,11 @@ def _polish(problem: Problem[Kinked], rough: Solution) -> Solution:
     return _certify(problem, w, slopes)
 
 
+def _slope_per_miss(problem: Problem[Kinked]) -> Array:
+    """The change in each row's slope that would, by itself, move its prediction by about 1."""
+    return 2 * problem.lam / (problem.shares * problem.code_unit**2)
+
+
 def _least_norm(matrix: Array | Codes, b: Array) -> Array:
     steps = min(20 * min(matrix.shape), 2000)
     return scipy.sparse.linalg.lsqr(matrix, b, atol=1e-15, btol=1e-15, iter_lim=steps)[0]
@@ -95,7 +98,10 @@ def _least_norm(matrix: Array | Codes, b: Array) -> Array:
 
 def _certify(problem: Problem[Kinked], w: Array, slopes: Array) -> Solution:
     left, right = problem.loss._slopes(problem.y)
-    slopes, misses = slopes.clip(left, right), problem.codes @ w - problem.y
+    misses = problem.codes @ w - problem.y
+    # The slack multiplies a slope's error by the miss, so a far row's slope is made exact.
+    far = _slope_per_miss(problem) * abs(misses) > right - left
+    slopes = np.where(far, np.where(misses < 0, left, right), slopes.clip(left, right))
     # At a kink the miss is all rounding, and it is also all of the gap.
     close = abs(misses) <= 1e7 * problem.prediction_error(w)
     misses[close] = _exact_misses(sparse.csr_array(problem.codes[close]), w, problem.y[close])

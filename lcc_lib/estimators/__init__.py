@@ -1,5 +1,7 @@
 """The library's methods as scikit-learn estimators."""
 
-from lcc_lib.estimators.local import LCCClassifier, LCCRegressor, LocalCoordinateCoder
+from lcc_lib.estimators.classifier import LCCClassifier
+from lcc_lib.estimators.coder import LocalCoordinateCoder
+from lcc_lib.estimators.regressor import LCCRegressor
 
 __all__ = ["LCCClassifier", "LCCRegressor", "LocalCoordinateCoder"]

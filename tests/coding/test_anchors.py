@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
+from sklearn.datasets import make_blobs
 
 from lcc_lib import Torus, learn_anchors, sparse_codes
 
@@ -74,7 +75,27 @@ def test_sweeps_get_further_than_as_many_rounds(rng):
 
 
 def test_sweeps_that_do_harm_are_discarded(rng, monkeypatch):
-    monkeypatch.setattr("lcc_lib.coding.anchors._sweep", lambda X, anchors, *rest: anchors + 9)
+    monkeypatch.setattr("lcc_lib.coding.anchors._sweep", lambda X, _, V, *rest: V + 9)
     X = Torus().sample(200, rng)
     start, swept = (learn_anchors(X, 5, 0.1, rounds=0, sweeps=s, rng=1) for s in (0, 1))
     assert (swept.anchors == start.anchors).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_cluster_is_left_without_an_anchor(seed):
+    X, _, centres = make_blobs(3000, 20, centers=30, random_state=0, return_centers=True)
+    found = learn_anchors(X, 30, 0.1, rounds=1, rng=seed)
+    assert len(set(cdist(found.anchors, centres).argmin(axis=1))) == 30
+    assert found.objectives[-1] < 22
+
+
+def test_hundreds_of_seeds_are_distinct_and_spread_over_a_thinned_sample(rng):
+    X = np.repeat(rng.random((2000, 2)), 3, axis=0)
+    found = learn_anchors(X, 400, 0.1, rounds=0, rng=rng).anchors
+    assert len(np.unique(found, axis=0)) == 400
+    assert cdist(X, found).min(axis=1).max() < 0.06  # a square grid would have 0.035
+
+
+def test_data_whose_squares_underflow_are_refused():
+    with pytest.raises(ValueError, match=r"^X must be rescaled"):
+        learn_anchors([[0], [1e-170]], 2, 0.1, rng=0)

@@ -3,6 +3,7 @@ import warnings
 
 import cvxpy as cp
 import numpy as np
+import pandas as pd
 import pytest
 from geometry.cases import grid_points
 from hypothesis import given
@@ -12,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from lcc_lib import sparse_codes
-from lcc_lib.coding.sparse import codes_and_objectives
+from lcc_lib._solvers.lasso import codes_and_objectives
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -71,7 +72,7 @@ def test_ties_on_a_grid(anchors, X, mu, copies):
 
 @pytest.mark.parametrize("shape", [(20, 2), (300, 3), (300, 30)], ids=str)
 def test_ordinary_data_needs_no_polish(shape, rng, monkeypatch):
-    monkeypatch.setattr("lcc_lib._solvers.polish.polish", None)
+    monkeypatch.setattr("lcc_lib._solvers.lasso.polish", None)
     X, anchors = rng.normal(size=(50, shape[1])), rng.normal(size=shape)
     codes, costs = codes_and_objectives(X, anchors, 0.01)
     expected = [objective(x, anchors, 0.01, g) for x, g in zip(X, codes.toarray(), strict=True)]
@@ -184,3 +185,25 @@ def test_blocks_and_threads_do_not_change_the_answer(rng, monkeypatch):
 def test_bad_input(bad, message):
     with pytest.raises(ValueError, match=f"^{message}"):
         sparse_codes(**{"X": [[0]], "anchors": [[1]], "mu": 1} | bad)
+
+
+def test_without_a_penalty_memory_is_linear_in_the_anchors(rng):
+    anchors = rng.normal(size=(30_000, 2))
+    sparse_codes([[0, 0]], anchors[:3], 0)  # import first
+    tracemalloc.start()
+    try:
+        (gamma,) = sparse_codes([[1, 2]], anchors, 0).toarray()
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 32 * anchors.nbytes
+    assert_allclose(
+        gamma, np.linalg.pinv(np.c_[anchors, np.ones(30_000)].T) @ [1, 2, 1], atol=1e-12
+    )
+
+
+def test_tables_are_not_matched_by_place_against_their_names():
+    frame = pd.DataFrame({"a": [0.0, 1.0], "b": [5.0, 9.0]})
+    with pytest.raises(ValueError, match=r"^X and anchors .*same order"):
+        sparse_codes(frame[["b", "a"]], frame, 0.1)
+    assert_array_equal(sparse_codes(frame, pd.DataFrame(frame.values), 0.1).toarray(), np.eye(2))

@@ -31,7 +31,10 @@ def ring(points):
 
 
 @pytest.mark.filterwarnings("default")
-@parametrize_with_checks([make(n_tangents=m, rounds=1) for make in ALL for m in (0, 2)])
+@parametrize_with_checks(
+    [make(n_tangents=m, rounds=1) for make in ALL for m in (0, 2)]
+    + [Classifier(loss="logistic", rounds=1, lam=1e-3), Coder(sparse_output=False, rounds=1)]
+)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 
@@ -109,7 +112,7 @@ def test_one_class():
 def test_unlabelled_points_shape_the_anchors(make):
     y = X[:20, 0] > 0
     model = make(n_tangents=1).fit(X[:20], y, unlabelled=X[20:].tolist())
-    assert_array_equal(model.tangents_, Coder(n_tangents=1).fit(X).tangents_)
+    assert_array_equal(model.tangents_, Coder(8, n_tangents=1).fit(X).tangents_)
     for bad in ([[0, np.nan]], [[1, 2, 3]]):
         with pytest.raises(ValueError, match=r"^unlabelled "):
             make().fit(X[:20], y, unlabelled=bad)

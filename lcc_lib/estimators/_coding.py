@@ -1,0 +1,130 @@
+"""The parameters and the unlabelled half of the work, which the local estimators share."""
+
+import inspect
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from lcc_lib._inputs import Array, Codes, as_count, as_positive, refuse_masked
+from lcc_lib._solvers.neighbors import nearest
+from lcc_lib.coding.anchors import learn_weighted, warn_if_short
+from lcc_lib.coding.measures import coding_norm, localization_terms
+from lcc_lib.coding.sparse import sparse_codes
+from lcc_lib.coding.tangents import local_tangents, tangent_features
+from lcc_lib.estimators._fitting import as_copies
+from lcc_lib.geometry.norms import EUCLIDEAN
+
+FEWEST_ANCHORS, MOST_ANCHORS = 8, 256
+
+
+class Coding(BaseEstimator):
+    def __init__(
+        self,
+        n_anchors: int | None,
+        n_tangents: int,
+        mu: float,
+        rounds: int,
+        sweeps: int,
+        tangent_scale: float,
+        random_state: Any,
+    ) -> None:
+        self.n_anchors = n_anchors
+        self.n_tangents = n_tangents
+        self.mu = mu
+        self.rounds = rounds
+        self.sweeps = sweeps
+        self.tangent_scale = tangent_scale
+        self.random_state = random_state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A parameter that is newer than the pickle takes its default."""
+        parameters = inspect.signature(type(self)).parameters.values()
+        defaults = {
+            each.name: each.default for each in parameters if each.default is not each.empty
+        }
+        super().__setstate__(defaults | state)
+
+    def _examples(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, numeric: bool
+    ) -> tuple[Array, Any, Array]:
+        """The points, labels and weights of the rows that have any weight."""
+        refuse_masked(X, "X")
+        refuse_masked(y, "y")
+        points, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=numeric)
+        copies = as_copies(sample_weight, len(points))
+        kept = slice(None) if copies.all() else copies > 0
+        return points[kept], labels[kept], copies[kept]
+
+    def _points(self, X: ArrayLike, *, reset: bool = False) -> Array:
+        refuse_masked(X, "X")
+        return validate_data(self, X, dtype=np.float64, reset=reset)
+
+    def _learn(self, X: Array, copies: Array, unlabelled: ArrayLike | None = None) -> Codes:
+        """Learn the coding from `X` and `unlabelled`, and return the features of `X`."""
+        m = min(as_count(self.n_tangents, "n_tangents", least=0), X.shape[1])
+        scale = as_positive(self.tangent_scale, "tangent_scale")
+        count = self.n_anchors
+        if count is None:  # each anchor has a coefficient, which only labels can fit
+            count = min(MOST_ANCHORS, max(FEWEST_ANCHORS, math.ceil(copies.sum() / 4)))
+        points, weights = X, copies
+        if unlabelled is not None:
+            try:
+                points = np.vstack([X, self._points(unlabelled)])
+            except ValueError as error:
+                raise ValueError(f"unlabelled must hold points like those of X: {error}") from None
+            weights = np.append(copies, np.ones(len(points) - len(X)))
+
+        rng = self._rng()
+        learned = learn_weighted(points, weights, count, self.mu, self.rounds, self.sweeps, rng)
+        if self.n_anchors is not None:
+            warn_if_short(learned, count)
+        self.anchors_, self.objectives_ = learned.anchors, learned.objectives
+        residual, spread = localization_terms(points, self.anchors_, learned.codes)
+        self.residual_ = float(np.average(residual, weights=weights))
+        self.spread_ = float(np.average(spread, weights=weights))
+        self.squared_norm_ = float(np.average(coding_norm(learned.codes) ** 2, weights=weights))
+
+        self.tangents_ = np.empty((len(self.anchors_), 0, X.shape[1]))
+        if m:
+            # Offsets are measured in their typical length, so that the data's units drop out.
+            # When the points sit on the anchors, new points will still fall between them.
+            offset = np.sqrt(np.average(residual**2 + spread, weights=weights))
+            length = max(offset, _spacing(self.anchors_) / 4) or 1
+            weighted = learned.codes.multiply(weights[:, None])
+            self.tangents_ = scale / length * local_tangents(points, self.anchors_, weighted, m)
+        return self._features(X, learned.codes[: len(X)])
+
+    def _prior(self, constant: float) -> Array:
+        """The coefficients that predict a constant: codes sum to one, and the slopes are zero."""
+        anchors, m, _ = self.tangents_.shape
+        return np.append(np.full(anchors, constant), np.zeros(anchors * m))
+
+    def _rng(self) -> np.random.Generator:
+        if isinstance(self.random_state, np.random.Generator):
+            return self.random_state
+        return np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _features(self, X: Array, codes: Codes) -> Codes:
+        if self.tangents_.size:
+            slopes = tangent_features(X, self.anchors_, codes, self.tangents_)
+            codes = sparse.hstack([codes, slopes], format="csr")
+        # Several of scikit-learn's linear models take only 32-bit indices.
+        codes.indices, codes.indptr = sparse.safely_cast_index_arrays(codes)
+        return codes
+
+    def _transform(self, X: ArrayLike) -> Codes:
+        check_is_fitted(self, "tangents_")
+        points = self._points(X)
+        return self._features(points, sparse_codes(points, self.anchors_, self.mu))
+
+
+def _spacing(anchors: Array) -> float:
+    """The median distance from an anchor to the next."""
+    pairs = nearest(anchors, anchors, EUCLIDEAN, k=min(2, len(anchors)))
+    return float(np.median(EUCLIDEAN(anchors[pairs[:, 0]] - anchors[pairs[:, -1]])))
