@@ -14,10 +14,10 @@ import numpy as np
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-
-import lcc_lib as lcc
 from stored import cases
 from stored.cases import HEIGHTS, THREE_CLASSES, TWO_CLASSES, X
+
+import lcc_lib as lcc
 
 FILE = Path(__file__).with_name("version_1.pickle")
 
