@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 
+import lcc_chapters
+
 ROOT = Path(__file__).parents[1]
-CHAPTERS = sorted([*ROOT.glob("book/part*/*.md"), *ROOT.glob("book/appendix/*.md")])
+CHAPTERS = lcc_chapters.chapters(ROOT / "book")
 
 # Patterns for "file:function". Whatever is added to a bounds.py is covered unasked.
 BOUNDS = [

@@ -12,15 +12,16 @@ import sys
 import tempfile
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
-import jupytext
+import lcc_chapters
 import pytest
 from joblib.externals.loky import get_reusable_executor
 
@@ -29,13 +30,24 @@ from tools.mutations import ROOT, Mutant
 TIMEOUT = 300  # seconds, after which a mutant has hung
 
 _FORKS = multiprocessing.get_context("forkserver")
+# What every trial would otherwise load for itself. None of it may import the library.
 _FORKS.set_forkserver_preload(
-    ["cvxpy", "matplotlib.pyplot", "plotly.graph_objects", "sklearn.datasets", "sympy", __name__]
+    [
+        "cvxpy",
+        "matplotlib.pyplot",
+        "numba",
+        "plotly.graph_objects",
+        "sklearn.datasets",
+        "statements.arithmetic",
+        "sympy",
+        __name__,
+    ]
 )
 
 
-def cells(page: str) -> list[str]:
-    return [c.source for c in jupytext.reads(page, fmt="md:myst").cells if c.cell_type == "code"]
+@cache
+def cells(page: str) -> tuple[str, ...]:
+    return tuple(cell.source for cell in lcc_chapters.code_cells_in(page))
 
 
 def on_copy(mutant: Mutant | None, job: Callable[..., Any], *arguments: Any) -> Any:
@@ -108,7 +120,7 @@ class Jury:
         return bool(claim) or not self.labelled
 
 
-def failed_check(code: list[str], jury: Jury) -> str | None:
+def failed_check(code: Sequence[str], jury: Jury) -> str | None:
     """The message of the first check whose two sides disagree. Any other error is no catch."""
     checks = import_module("lcc_lib.checks")
     run = checks._check

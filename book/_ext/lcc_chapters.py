@@ -62,15 +62,28 @@ def parse_check(line: str) -> Check | None:
 
 
 def pages(book: Path) -> list[Path]:
-    return sorted(p for p in book.rglob("*.md") if ".ipynb_checkpoints" not in p.parts)
+    return sorted(book.rglob("*.md"))
+
+
+def chapters(book: Path) -> list[Path]:
+    """The pages of the parts and of the appendix."""
+    return [page for page in pages(book) if page.parent.name.startswith(("part", "appendix"))]
 
 
 def notebook(page: Path) -> Any:
-    return jupytext.read(page, fmt="md:myst")
+    return notebook_in(page.read_text(encoding="utf-8"))
+
+
+def notebook_in(text: str) -> Any:
+    return jupytext.reads(text, fmt="md:myst")
 
 
 def code_cells(page: Path) -> list[Any]:
-    return [cell for cell in notebook(page).cells if cell.cell_type == "code"]
+    return code_cells_in(page.read_text(encoding="utf-8"))
+
+
+def code_cells_in(text: str) -> list[Any]:
+    return [cell for cell in notebook_in(text).cells if cell.cell_type == "code"]
 
 
 def directives(page: Path) -> list[Directive]:

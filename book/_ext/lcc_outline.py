@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-import jupytext
+from lcc_chapters import notebook_in
 from sphinx.application import Sphinx
 
 _BLANK = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
@@ -19,7 +19,7 @@ def outline(app: Sphinx, page: str, source: list[str]) -> None:
     ):
         return
     blocks = []
-    for cell in jupytext.reads(source[0], fmt="md:myst").cells:
+    for cell in notebook_in(source[0]).cells:
         if cell.cell_type == "markdown":
             blocks.append(re.sub(r"\{eval\}`[^`]*`", "…", cell.source))
         elif name := cell.metadata.get("mystnb", {}).get("figure", {}).get("name"):
