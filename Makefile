@@ -77,7 +77,7 @@ mutants: $(READY)
 SEEDS ?= 1 2 3 4 5 6 7 8 9 10
 reseed: $(READY)
 	status=0; for seed in $(SEEDS); do \
-		echo "LCC_SEED=$$seed"; LCC_SEED=$$seed $(PYTEST) book -k "not again" || status=1; \
+		echo "LCC_SEED=$$seed"; LCC_SEED=$$seed $(PYTEST) book -m "not rerun" || status=1; \
 	done; exit $$status
 
 # MNIST=folder reads the four IDX files from there. Without it, they are fetched from OpenML.

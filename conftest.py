@@ -34,11 +34,10 @@ class Chapter(IPyNbFile):
         notebook = lcc_chapters.notebook(self.path)
         with mock.patch("nbval.plugin.nbformat.read", return_value=notebook):
             self.cells = list(super().collect())
-        return [
-            *self.cells,
-            ResultsAreChecked.from_parent(self, name="results are checked"),
-            CellsRunAgain.from_parent(self, name="cells run again"),
-        ]
+        checked = ResultsAreChecked.from_parent(self, name="results are checked")
+        again = CellsRunAgain.from_parent(self, name="cells run again")
+        again.add_marker(pytest.mark.rerun)
+        return [*self.cells, checked, again]
 
     def outputs(self):
         return [output for cell in self.cells for output in cell.test_outputs or []]
