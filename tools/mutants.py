@@ -15,11 +15,7 @@ from tools.judge import Judge, Verdict
 from tools.mutations import ROOT, Mutant, generated
 from tools.planted import BROKEN_LEARNERS, FALSE_BOUNDS, constructions
 
-OUTCOMES = REFUTED, DIFFERED, SURVIVED = (
-    "refuted by a chapter's numbers",
-    "caught only because print and code differ",
-    "survived",
-)
+OUTCOMES = REFUTED, DIFFERED, SURVIVED = "refuted", "differed", "survived"
 
 
 def outcome(refuted: bool, differs: bool) -> str:
