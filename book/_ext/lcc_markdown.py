@@ -13,6 +13,7 @@ from sphinx.util import logging
 _SPECIAL = re.compile(r"[\\`*_$<|\[\]]")
 _WRAPPERS = {
     *("admonition", "citation", "compound", "container", "figure", "section"),
+    "autosummary_table",
     *("definition", "definition_list", "definition_list_item", "field", "field_body", "field_list"),
 }
 
@@ -28,6 +29,8 @@ class Writer:
         match node.tagname:
             case _ if node.tagname in _WRAPPERS:
                 return self._children(node)
+            case "paragraph" if node.children and node[0].tagname in {"paragraph", "bullet_list"}:
+                return self._children(node)  # Sphinx wraps all that a function returns in one
             case "paragraph":
                 return self.inline(node)
             case "rubric" | "term" | "field_name":
@@ -62,7 +65,7 @@ class Writer:
                 return f"![{escape(node.get('alt', ''))}]({node['uri']})"
             case "raw" if "in_words" in node:
                 return f"*{node['in_words']}*"
-            case "target" | "comment" | "index" | "label":
+            case "target" | "comment" | "index" | "label" | "tabular_col_spec" | "toctree":
                 return ""
         return self._refuse(node)
 
@@ -110,8 +113,15 @@ class Writer:
             yield mark + textwrap.indent(self._children(item), " " * len(mark)).lstrip()
 
     def _table(self, node: nodes.table) -> str:
-        head, *body = ([self._children(entry) for entry in row] for row in node.findall(nodes.row))
+        rows = [[self._entry(entry) for entry in row] for row in node.findall(nodes.row)]
+        if not node.next_node(nodes.thead):  # a summary of names has none, and Markdown needs one
+            rows.insert(0, ["name", "summary"])
+        head, *body = rows
         return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * len(head), *body])
+
+    def _entry(self, node: nodes.entry) -> str:
+        """A bar would end the entry, even inside code."""
+        return re.sub(r"(?<!\\)\|", r"\\|", self._children(node))
 
     def _signature(self, node: nodes.Element) -> str:
         parts = (part.astext() for part in node.children if part.tagname.startswith("desc_"))

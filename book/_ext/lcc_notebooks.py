@@ -10,13 +10,13 @@ from typing import Any
 
 import lcc_repository
 import nbformat
+from docutils import nodes
 from ipykernel.ipkernel import IPythonKernel
 from lcc_cells import Cutter, Piece, identify
 from lcc_markdown import Writer, escape
 from lcc_results import chapter_number, reading_order
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.util import logging
 
 FOLDER = "notebooks"  # in the site
 START = "00-start.ipynb"
@@ -47,6 +47,19 @@ def file_names(env: BuildEnvironment) -> dict[str, str]:
             prefix = next(back) if past_the_front else f"00{next(front)}"
         names[page] = f"{prefix}-{PurePosixPath(page).name}.ipynb"
     return names
+
+
+def cut(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """Cut a page into cells while the site has it resolved, which is slow to do twice."""
+    executed = Path(vars(app.env)["mystnb_config"].output_folder, f"{page}.ipynb")
+    cells = nbformat.read(executed, as_version=4).cells if executed.exists() else []
+    pieces = Cutter(Writer(app.env, page), cells).pieces(doctree)
+    identify(pieces)
+    _cut_pages(app)[page] = pieces
+
+
+def _cut_pages(app: Sphinx) -> dict[str, list[Piece]]:
+    return vars(app).setdefault("cut_pages", {})
 
 
 def write(app: Sphinx, failure: Exception | None) -> None:
@@ -84,13 +97,9 @@ class _Book:
             yield self.names[page], [_text("about", self._header(runs)), *cells, ending]
 
     def _pieces(self, page: str) -> list[Piece]:
-        with logging.suppress_logging():  # the site's own pass has given these warnings
-            doctree = self.env.get_and_resolve_doctree(page, self.app.builder)
-        executed = Path(vars(self.env)["mystnb_config"].output_folder, f"{page}.ipynb")
-        cells = nbformat.read(executed, as_version=4).cells if executed.exists() else []
-        pieces = Cutter(Writer(self.env, page), cells).pieces(doctree)
-        identify(pieces)
-        return pieces
+        if page not in _cut_pages(self.app):  # an incremental build passes over an unchanged page
+            self.env.get_and_resolve_doctree(page, self.app.builder)
+        return _cut_pages(self.app)[page]
 
     def _linked(self, cell: Any, page: str) -> Any:
         def address(link: re.Match[str]) -> str:

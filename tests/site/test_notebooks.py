@@ -131,6 +131,12 @@ def test_the_code_of_a_figure_is_collapsed(page):
             assert cell.metadata.jupyter.source_hidden
 
 
+def test_the_bibliography_gives_each_work_once():
+    paragraphs = prose(download(ROOT / "book" / "back" / "bibliography.md")).splitlines()
+    works = list(filter(None, paragraphs))
+    assert len(works) == len(set(works)) > 50
+
+
 def test_every_link_reaches_a_notebook_and_a_cell():
     links = [
         link
