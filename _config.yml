@@ -16,6 +16,7 @@ sphinx:
     - sphinx_proof
     - sphinx_exercise
     - sphinx.ext.autodoc
+    - sphinx.ext.autosummary
     - sphinx.ext.napoleon
     - sphinx.ext.viewcode
     - sphinx-mathjax-offline
@@ -30,9 +31,19 @@ sphinx:
     html_static_path: [book/_static]
     html_css_files: [book.css]
     autodoc_typehints: none
-    autodoc_default_options: # scikit-learn adds these to every estimator
+    autodoc_default_options:
+      special-members: __call__
+      # scikit-learn adds these to every estimator.
       exclude-members: set_fit_request, set_score_request, set_output
     autodoc_member_order: bysource
+    autosummary_generate: false
+    # Types are in words. In napoleon's usual forms, Sphinx would look up each word as a class.
+    napoleon_use_param: false
+    napoleon_use_rtype: false
+    napoleon_custom_sections:
+      - [Attributes, params_style]
+      - [Raises, params_style]
+      - In the book
     default_role: code
     bibtex_reference_style: author_year
     bibtex_default_style: plain

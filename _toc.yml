@@ -35,5 +35,12 @@ parts:
       - file: book/back/errata
       - file: book/back/mutants
       - file: book/back/library
+        sections:
+          - file: book/back/library/estimators
+          - file: book/back/library/geometry
+          - file: book/back/library/coding
+          - file: book/back/library/learning
+          - file: book/back/library/complexity
+          - file: book/back/library/checks
       - file: book/back/speed
       - file: book/back/bibliography

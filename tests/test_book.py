@@ -15,11 +15,14 @@ import lcc_lib
 ROOT = Path(__file__).parents[1]
 BOOK = ROOT / "book"
 TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+REFERENCE = lcc_chapters.pages(BOOK / "back" / "library")
 OWN_SEED = re.compile(r"default_rng|RandomState|\.seed\(|\b(?:seed|random_state|rng)\s*=\s*\d")
 
 
 def listed(parts):
-    return [ROOT / f"{chapter['file']}.md" for part in parts for chapter in part["chapters"]]
+    chapters = [chapter for part in parts for chapter in part["chapters"]]
+    sections = [section for chapter in chapters for section in chapter.get("sections", [])]
+    return [ROOT / f"{entry['file']}.md" for entry in chapters + sections]
 
 
 def each(pages):
@@ -73,9 +76,22 @@ def test_no_page_seeds_its_own_generator(page):
         assert not OWN_SEED.search(cell.source), "use seeded_rng(name), which LCC_SEED reaches"
 
 
-def test_the_reference_lists_every_public_name():
-    words = re.findall(r"\w+", (BOOK / "back" / "library.md").read_text(encoding="utf-8"))
-    assert not set(lcc_lib.__all__) - set(words)
+def entries(page):
+    directive = r"^\.\. (?:autoclass|autofunction|py:data):: (\w+)"
+    return re.findall(directive, page.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def test_the_reference_lists_every_public_name_once():
+    assert sorted(name for page in REFERENCE for name in entries(page)) == sorted(lcc_lib.__all__)
+
+
+def test_the_reference_leads_to_each_page_and_each_page_to_its_entries():
+    front = (BOOK / "back" / "library.md").read_text(encoding="utf-8")
+    for page in REFERENCE:
+        assert f"](library/{page.name})" in front
+        opening = page.read_text(encoding="utf-8").partition("\n## ")[0]
+        for name in entries(page):
+            assert f"\n   {name}\n" in opening or f"{{data}}`{name}`" in opening, name
 
 
 @every_page
