@@ -55,7 +55,7 @@ class _Coder:
         expansion, row = self._expand(X), 0
         while row < n:
             row = code_rows(X, self.anchors.T, self.mu, self.gram, *expansion, results, row)
-        for i in np.flatnonzero(~(abs(results.gaps) <= ACCURACY / 2)):
+        for i in np.flatnonzero(~(abs(results.gaps) <= ACCURACY / 2)).tolist():
             self._polish(X[i], results, i)
         width = np.flatnonzero(results.weights.any(axis=0))[-1] + 1
         rows = results.used[:, :width], sum_exactly_to_one(results.weights[:, :width])

@@ -189,7 +189,7 @@ class SquaredHinge(Loss):
         return -2 * y * np.maximum(0, 1 - y * z)
 
     def _curvature(self, z: Array, y: Array) -> Array:
-        return 2.0 * (y * z < 1)
+        return np.where(y * z < 1, 2.0, 0.0)
 
 
 @dataclass(frozen=True)

@@ -41,12 +41,12 @@ def test_a_far_label_pulls_no_harder_for_its_distance(name, seed, digits, lam):
     assert_allclose(far.weights, near.weights, atol=1e-8)
 
 
-@pytest.mark.filterwarnings("ignore:the weights are not certified")  # no radius is small at this λ
 @pytest.mark.parametrize("name", ["absolute", "huber"])
 def test_a_fit_that_follows_labels_of_two_sizes(name):
     codes = np.repeat(np.eye(2), [5, 3], axis=0)
     y = [1, 2, 3, 4, 5, 1e9 - 1, 1e9, 1e9 + 1]
-    fit = lcc.fit_ridge(codes, y, name, 1e-16)
+    with warnings.catch_warnings(action="ignore"):  # at this λ, rounding alone gives a wide radius
+        fit = lcc.fit_ridge(codes, y, name, 1e-16)
     assert_allclose(fit.weights, [3, 1e9], rtol=1e-12)
 
 
