@@ -201,3 +201,10 @@ def as_size(value: object, name: str) -> float:
     if (number := as_number(value, name)) < 1:
         raise ValueError(f"{name} must be at least 1, not {value}")
     return number
+
+
+def as_whole(value: object, name: str) -> int:
+    """A sample size whose formula holds only for whole numbers. It may be written as 1e6."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        value = int(value)
+    return as_count(value, name)

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from lcc_lib._inputs import as_nonnegative
+from lcc_lib._inputs import as_nonnegative, refuse_masked
 
 __all__ = ["check_eq", "check_le", "check_lt"]
 
@@ -84,16 +84,17 @@ def _check(
 ) -> None:
     __tracebackhide__ = True
     prefix = _prefix(claim, hardest)
-    tolerances: Any = as_nonnegative(rtol, "rtol"), as_nonnegative(atol, "atol")
+    relative: Any = as_nonnegative(rtol, "rtol")
+    absolute: Any = as_nonnegative(atol, "atol")
     left, right, shape = _sides(left, right, prefix)
     if left.dtype == object:
-        tolerances = [Fraction(tolerance) for tolerance in tolerances]
+        relative, absolute = Fraction(relative), Fraction(absolute)
 
     with np.errstate(invalid="ignore", over="ignore"):
         excess = np.where(left == right, 0, left - right)
     size = np.maximum(abs(left), abs(right))
     size = np.where(size == np.inf, 0, size)  # infinity earns no tolerance
-    slack = tolerances[1] + tolerances[0] * size
+    slack = absolute + relative * size
     if relation == "=":
         excess = abs(excess)
     failed = excess >= -slack if relation == "<" else excess > slack
@@ -112,13 +113,13 @@ def _check(
         detail = f"largest difference {_float(excess.max()):.2g}" if excess.any() else "exactly"
     else:
         # A case with zero on both sides says nothing about how tight a bound is.
-        telling = against_zero | (size > tolerances[1]) | (abs(excess) == np.inf)
+        telling = against_zero | (size > absolute) | (abs(excess) == np.inf)
         closest = _first(telling, nearness, excess)
         a, b = _float(left[closest]), _float(right[closest])
         detail = f"closest {a:.4g} {relation} {b:.4g}"
         if hardest and abs(excess[closest]) <= slack[closest]:
             detail += " (attained)"
-        elif 0 <= a < np.inf and b > tolerances[1] and not against_zero:
+        elif 0 <= a < np.inf and b > absolute and not against_zero:
             detail += f" (ratio {_ratio(a / b, hardest)})"
         elif excess[closest] > 0:
             detail += " (within tolerance)"
@@ -151,10 +152,7 @@ def _ratio(ratio: float, hardest: bool | str) -> str:
 def _sides(left: Any, right: Any, prefix: str) -> tuple[Any, Any, tuple[int, ...]]:
     """Both sides, flat and of one length, as fractions if that loses nothing."""
     __tracebackhide__ = True
-    sides = [np.asarray(s.toarray() if hasattr(s, "toarray") else s) for s in (left, right)]
-    for i, given in enumerate([left, right]):
-        if isinstance(given, list | tuple) and sides[i].dtype == float:
-            sides[i] = np.array(given, dtype=object)  # NumPy rounds some lists of large integers
+    sides = [_as_side(left, f"{prefix}left"), _as_side(right, f"{prefix}right")]
     shapes = [side.shape for side in sides]
     if all(shapes) and shapes[0] != shapes[1]:
         raise _Failure(f"{prefix}the sides have shapes {shapes[0]} and {shapes[1]}")
@@ -174,6 +172,14 @@ def _sides(left: Any, right: Any, prefix: str) -> tuple[Any, Any, tuple[int, ...
         if (nan := np.isnan(sides[i])).any():
             raise _Failure(f"{prefix}{name} is NaN{_place(int(nan.argmax()), shape)}")
     return sides[0], sides[1], shape
+
+
+def _as_side(given: Any, name: str) -> Any:
+    refuse_masked(given, name)
+    side = np.asarray(given.toarray() if hasattr(given, "toarray") else given)
+    if isinstance(given, list | tuple) and side.dtype == float:
+        return np.array(given, dtype=object)  # NumPy rounds some lists of large integers
+    return side
 
 
 def _float(number: Any) -> float:

@@ -23,8 +23,18 @@ __all__ = [
 ]
 
 # Okabe and Ito's colours, which stay distinct under colour blindness.
-BLUE, RED, GREEN, ORANGE, PINK = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7"
+BLUE = "#0072B2"
+"""The first colour of a figure."""
+RED = "#D55E00"
+"""The second colour."""
+GREEN = "#009E73"
+"""The third colour."""
+ORANGE = "#E69F00"
+"""The fourth colour."""
+PINK = "#CC79A7"
+"""The fifth colour."""
 GREY = "#8A8A8A"
+"""The sixth colour, and that of whatever belongs in the background."""
 
 
 def use_style() -> None:

@@ -9,8 +9,9 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from lcc_lib._inputs import Array, as_array, as_count, as_rng
+from lcc_lib._inputs import Array, as_array, as_count, as_rng, refuse_masked
 from lcc_lib._solvers.blocks import each
+from lcc_lib._solvers.lengths import lengths
 
 __all__ = ["Estimate", "replicate", "seeded_rng"]
 
@@ -42,7 +43,7 @@ def _key(name: str) -> tuple[int, ...]:
 
 
 def replicate(
-    trial: Callable[[np.random.Generator], ArrayLike], repeats: int, rng: np.random.Generator
+    trial: Callable[[np.random.Generator], ArrayLike], repeats: int, rng: np.random.Generator | int
 ) -> Array:
     """The results of `repeats` calls of `trial`, stacked along the first axis.
 
@@ -53,7 +54,9 @@ def replicate(
     (5, 2)
     """
     streams = as_rng(rng).spawn(as_count(repeats, "repeats"))
-    return np.array(each(trial, streams, "replications"), dtype=np.float64)
+    results = each(trial, streams, "replications")
+    refuse_masked(results, "the result of trial")
+    return np.array(results, dtype=np.float64)
 
 
 class Estimate:
@@ -75,7 +78,9 @@ class Estimate:
         if self.values.ndim == 0 or len(self.values) < 2:
             raise ValueError("values must hold at least two replications")
         self.mean = self.values.mean(axis=0)
-        self.stderr = self.values.std(axis=0, ddof=1) / np.sqrt(len(self.values))
+        n = len(self.values)
+        deviations = np.moveaxis(self.values - self.mean, 0, -1)
+        self.stderr: Any = lengths(deviations) / np.sqrt(n * (n - 1.0))  # std would underflow
 
     def __repr__(self) -> str:
         return f"Estimate(mean={self.mean}, stderr={self.stderr})"
@@ -104,6 +109,7 @@ class Estimate:
         return self._end(floor, "floor", inwards=1), self._end(ceiling, "ceiling", inwards=-1)
 
     def _end(self, given: ArrayLike, name: str, inwards: int) -> Any:
+        refuse_masked(given, name)
         unlimited = np.asarray(given) == -inwards * np.inf
         limit = self._limit(np.where(unlimited, 0, np.asarray(given, dtype=object)), name)
         distances = np.where(unlimited, 0, inwards * (self.values - limit))

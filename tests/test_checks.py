@@ -135,3 +135,14 @@ def test_a_failure_shows_the_worst_case():
 def test_errors(bad):
     with pytest.raises(ValueError, match=f"^{next(iter(bad))} must"):
         check_le(**{"left": 0, "right": 1} | bad)
+
+
+@pytest.mark.parametrize("check", RELATIONS)
+def test_a_masked_side_is_refused(check):
+    masked = np.ma.masked_equal([1, 2, -9999, 3.0], -9999)
+    for side in (masked, [masked], list(masked), masked[2]):
+        with pytest.raises(ValueError, match=r"^thm: left has masked"):
+            check(side, 5, claim="thm")
+        with pytest.raises(ValueError, match=r"^right has masked"):
+            check(5, side)
+    assert holds(check, masked[:2], [1, 2]) == (check is not check_lt)

@@ -153,3 +153,25 @@ def test_named_streams_differ_from_each_other_and_follow_the_seed(monkeypatch):
 def test_a_number_is_not_a_name():
     with pytest.raises(ValueError, match="LCC_SEED"):
         seeded_rng(3)
+
+
+def test_masked_values_and_limits_are_refused():
+    masked = np.ma.masked_equal([1, -9999.0], -9999)
+    estimate = Estimate(np.ones((3, 2)))
+    for call in (
+        Estimate,
+        estimate.lower,
+        lambda floor: estimate.interval(floor, 2),
+        lambda result: replicate(lambda rng: result, 2, 0),
+    ):
+        with pytest.raises(ValueError, match="has masked entries"):
+            call(masked)
+
+
+def test_each_column_of_an_estimate_has_its_own_scale(rng):
+    values, scales = rng.uniform(size=200), np.array([1e-170, 1e-160, 1, 1e90])
+    plain, scaled = Estimate(values), Estimate(np.outer(values, scales))
+    assert_allclose(scaled.stderr, values.std(ddof=1) / 200**0.5 * scales)
+    assert_allclose(scaled.lower(), plain.lower() * scales)
+    assert_allclose(scaled.upper(scales), plain.upper(1) * scales)
+    assert_allclose(scaled.interval(0, scales), np.outer(plain.interval(0, 1), scales))

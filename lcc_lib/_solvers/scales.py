@@ -10,7 +10,7 @@ from numbers import Real
 
 import numpy as np
 
-from lcc_lib._inputs import Array
+from lcc_lib._inputs import Array, refuse_masked
 
 FINEST = 1e-300
 Height = Callable[[Array], Array]
@@ -23,10 +23,13 @@ class Profile:
         if not callable(log_covering):
             raise ValueError(f"log_covering must be a function of the scale, not {log_covering!r}")
         self.log_covering = log_covering
-        self.scales, self.logs = np.array([0.0, 1.0]), np.array([math.inf, self._at(1.0)])
+        self.scales = np.array([0.0, 1.0])
+        self.logs = np.array([math.inf, self._at(1.0)])
 
     def _at(self, scale: float) -> float:
-        value = np.asarray(self.log_covering(scale)).tolist()
+        given = self.log_covering(scale)
+        refuse_masked(given, f"log_covering({scale:g})")
+        value = np.asarray(given).tolist()
         if not (isinstance(value, Real) and float(value) >= 0):
             raise ValueError(f"log_covering({scale:g}) must be a number ≥ 0, not {value!r}")
         return float(value)
@@ -61,8 +64,11 @@ def least_area(profile: Profile, height: Height, cap: float) -> tuple[float, flo
     It is the area under min(cap, height), since ε should stop where the height reaches the cap.
     """
     while True:
-        widths, heights = np.diff(profile.scales), np.minimum(cap, height(profile.logs))
-        area, doubts = widths @ heights[:-1], widths * -np.diff(heights)
+        widths = np.diff(profile.scales)
+        heights = np.minimum(cap, height(profile.logs))
+        area = widths @ heights[:-1]
+        # On each interval the height lies between its values at the two ends.
+        errors = widths * (heights[:-1] - heights[1:])
         allowed = 5e-4 * area
-        if doubts.sum() <= allowed or not profile.split(doubts > allowed / len(doubts)):
+        if errors.sum() <= allowed or not profile.split(errors > allowed / len(errors)):
             return float(area), float(np.append(profile.scales[heights < cap], 1)[0])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import sqrt
 
-from lcc_lib._inputs import as_count, as_exponent, as_nonnegative, as_positive
+from lcc_lib._inputs import as_count, as_exponent, as_flag, as_nonnegative, as_positive
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def tangent_bounds(
     CodingBounds(residual=0.5, spread=9.0, squared_norm=10.0)
     """
     eps, m, c, p = _arguments(eps, m, c, p)
-    distance = sqrt(2 + 2 / sqrt(m)) if sharp else 2
+    distance = sqrt(2 + 2 / sqrt(m)) if as_flag(sharp, "sharp") else 2
     return CodingBounds(
         residual=c * eps ** (1 + p),
         spread=(1 + sqrt(m) + sqrt(m) * distance ** (1 + p)) * eps ** (1 + p),

@@ -59,7 +59,7 @@ def localization_terms(
     A row of `codes` that sums to one up to rounding is taken to sum to one. Other rows are
     measured as they stand, though no theorem applies to them.
     """
-    X, anchors = as_points_and_anchors(X, anchors)
+    X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
     codes = as_codes(codes, (len(X), len(anchors)))
     job = partial(_terms, anchors, as_exponent(p), as_norm(norm))
     cost = int(np.diff(codes.indptr).max()) * X.shape[1]

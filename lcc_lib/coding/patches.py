@@ -1,16 +1,30 @@
 """Codings of a manifold that are affine on the patch around each centre of a cover."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lcc_lib._inputs import ROUNDING, Array, Codes, Indices, as_array, as_points, as_positive
+from lcc_lib._inputs import (
+    ROUNDING,
+    Array,
+    Codes,
+    Indices,
+    as_array,
+    as_points,
+    as_positive,
+    refuse_reordered,
+)
 from lcc_lib._solvers.blocks import by_blocks
-from lcc_lib._solvers.neighbors import Search, balls, neighbor_search
+from lcc_lib._solvers.covers import closed_balls
+from lcc_lib._solvers.frames import gram_schmidt
+from lcc_lib._solvers.lengths import settle_nearest
+from lcc_lib._solvers.neighbors import Search, neighbor_search
 from lcc_lib._solvers.rows import stack_rows
-from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
+from lcc_lib._solvers.simplex import large_simplex
+from lcc_lib.geometry.norms import EUCLIDEAN, Norm, QuadraticNorm, as_norm
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +40,10 @@ class PatchCoding:
     corners: Indices
     duals: Array
     norm: Norm
+    _columns: tuple[object, ...] = field(default=(), repr=False, kw_only=True)
 
     def __call__(self, X: ArrayLike) -> Codes:
+        refuse_reordered("X and centres", X, SimpleNamespace(columns=self._columns))
         X = as_points(X, "X", self.centres.shape[1])
         search = neighbor_search(self.centres, 1, self.norm)
         cost = max(search.cost, self.duals[0].size)
@@ -35,7 +51,7 @@ class PatchCoding:
         return stack_rows(blocks, len(self.anchors))
 
     def _code_block(self, search: Search, X: Array) -> tuple[Indices, Array]:
-        patch = search(X)[:, 0]
+        patch = settle_nearest(self.norm.coordinates(X), search.mapped, search(X)[:, 0])
         corners = self.corners[patch]
         t = np.einsum("nmd,nd->nm", self.duals[patch], X - self.anchors[corners[:, 0]])
         return corners, np.column_stack([1 - t.sum(axis=1), t])
@@ -57,12 +73,15 @@ def tangent_coding(
     >>> coding([[0.96, 0.28]]).toarray()
     array([[0.44, 0.56]])
     """
+    columns = _column_names(centres)
     centres, eps = as_points(centres, "centres").copy(), as_positive(eps, "eps")
     frames, readers = _orthonormal(tangents, centres, norm)
     n, m, d = frames.shape
     anchors = np.concatenate([centres[:, None], centres[:, None] + eps * frames], axis=1)
     corners = np.arange(n * (m + 1)).reshape(n, m + 1)
-    return PatchCoding(anchors.reshape(-1, d), centres, corners, readers / eps, norm)
+    return PatchCoding(
+        anchors.reshape(-1, d), centres, corners, readers / eps, norm, _columns=columns
+    )
 
 
 def simplex_coding(
@@ -79,56 +98,42 @@ def simplex_coding(
     tangent plane, so the weights lie in [−1, 1]. That guarantee covers the rows of `points` within
     `eps` of a centre, and no others. The other arguments are as for :func:`tangent_coding`.
     """
+    refuse_reordered("points and centres", points, centres)
+    columns = _column_names(centres) or _column_names(points)
     centres, eps = as_points(centres, "centres").copy(), as_positive(eps, "eps")
     points = as_points(points, "points", centres.shape[1])
     frames, readers = _orthonormal(tangents, centres, norm)
     n, m, _ = frames.shape
-    corners, duals = np.empty((n, m + 1), dtype=np.intp), np.zeros_like(readers)
-    within_eps = balls(points, eps * (1 + 1e-12), norm)
+    corners = np.empty((n, m + 1), dtype=np.intp)
+    duals = np.zeros_like(readers)
+    within_eps = closed_balls(points, eps * (1 + 1e-12), norm)
     for i, centre in enumerate(centres):
-        if not len(ball := np.sort(within_eps(centre))):
+        ball = np.sort(within_eps(centre))
+        if len(ball) == 0:
             raise ValueError(f"points has no row within eps of centre {i}")
         shadows = (points[ball] - centre) @ readers[i].T
         noise = 8 * ROUNDING * float((abs(centre) + eps) @ abs(readers[i]).sum(axis=0))
-        chosen, inverse = _large_simplex(shadows, noise)
+        chosen, inverse = large_simplex(shadows, noise)
+        # A flat patch has fewer corners. Its last is repeated, with no weight.
         corners[i] = ball[np.pad(chosen, (0, m + 1 - len(chosen)), mode="edge")]
         duals[i, : len(inverse)] = inverse @ readers[i]
-    used, columns = np.unique(corners, return_inverse=True)
-    return PatchCoding(points[used], centres, columns.reshape(n, m + 1), duals, norm)
+    used, places = np.unique(corners, return_inverse=True)
+    corners = places.reshape(n, m + 1)
+    return PatchCoding(points[used], centres, corners, duals, norm, _columns=columns)
+
+
+def _column_names(table: object) -> tuple[object, ...]:
+    return tuple(getattr(table, "columns", ()))
 
 
 def _orthonormal(tangents: ArrayLike, centres: Array, norm: Norm) -> tuple[Array, Array]:
-    """Gram–Schmidt in the norm: the frames e, and the rows Ae that read coordinates in them."""
+    """Frames e that are orthonormal in the norm, and the rows Ae that read coordinates in them."""
     tangents, norm = as_array(tangents, "tangents"), as_norm(norm, inner_product=True)
     n, d = centres.shape
     if tangents.ndim != 3 or tangents.shape[::2] != (n, d) or not 1 <= tangents.shape[1] <= d:
         raise ValueError(
             f"tangents must have shape ({n}, m, {d}) with 1 ≤ m ≤ {d}, not {tangents.shape}"
         )
-    R: Array = np.linalg.qr(norm.coordinates(tangents).swapaxes(1, 2)).R
-    diagonal = np.einsum("nmm->nm", R)
-    if (abs(diagonal) <= 1e-7 * norm(tangents)).any():
-        raise ValueError("tangents must be linearly independent at each centre")
-    frames = np.sign(diagonal)[:, :, None] * np.linalg.solve(R.swapaxes(1, 2), tangents)
-    return frames, (frames @ norm.A if hasattr(norm, "A") else frames)
-
-
-def _large_simplex(shadows: Array, noise: float) -> tuple[list[int], Array]:
-    """Corners that no single exchange improves, and the map from offsets to their weights."""
-    chosen, rest = [0], shadows - shadows[0]
-    # Start with the point farthest from the span so far, until none stands out from the rounding.
-    while len(chosen) <= shadows.shape[1] and (heights := EUCLIDEAN(rest)).max() > noise:
-        chosen.append(int(heights.argmax()))
-        direction = rest[chosen[-1]] / heights.max()
-        rest = rest - np.outer(rest @ direction, direction)
-    # Putting a point in place of a corner multiplies the volume by its weight on that corner.
-    seen = set()
-    while True:
-        inverse = np.linalg.pinv((shadows[chosen[1:]] - shadows[chosen[0]]).T, rtol=0)
-        t = (shadows - shadows[chosen[0]]) @ inverse.T
-        sizes = abs(np.column_stack([1 - t.sum(axis=1), t]))
-        point, corner = np.unravel_index(sizes.argmax(), sizes.shape)
-        if sizes.max() <= 1 + 1e-12 or tuple(chosen) in seen:  # only rounding can cause a cycle
-            return chosen, inverse
-        seen.add(tuple(chosen))
-        chosen[corner] = int(point)
+    frames = gram_schmidt(tangents, norm)
+    readers = frames @ norm.A if isinstance(norm, QuadraticNorm) else frames
+    return frames, readers

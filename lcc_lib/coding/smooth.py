@@ -85,7 +85,7 @@ def bowl(radius: float) -> SmoothFunction:
 
     def gradient(X: Array) -> Array:
         X = as_points(X, "X")
-        return 2 * X * radius / np.maximum(EUCLIDEAN(X), radius)[:, None]
+        return 2 * X * (radius / np.maximum(EUCLIDEAN(X), radius))[:, None]
 
     return SmoothFunction(value, gradient, alpha=2 * radius, beta=1, p=1)
 

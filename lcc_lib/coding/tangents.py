@@ -1,7 +1,6 @@
 """Tangent planes estimated from the data, and features that use them."""
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 from scipy import sparse
 
@@ -16,8 +15,8 @@ from lcc_lib._inputs import (
     as_points_and_anchors,
 )
 from lcc_lib._solvers.blocks import progress
-
-FLAT = 1e-12  # a variance this far below the largest is rounding, and gives no direction
+from lcc_lib._solvers.frames import principal_directions
+from lcc_lib._solvers.lengths import lengths
 
 
 def local_tangents(X: ArrayLike, anchors: ArrayLike, codes: CodesLike, m: int) -> Array:
@@ -30,8 +29,9 @@ def local_tangents(X: ArrayLike, anchors: ArrayLike, codes: CodesLike, m: int) -
     array([[[1., 0.],
             [0., 0.]]])
     """
-    X, anchors = as_points_and_anchors(X, anchors)
-    users, m = as_codes(codes, (len(X), len(anchors))).tocsc(), as_count(m, "m")
+    X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
+    users = as_codes(codes, (len(X), len(anchors))).tocsc()
+    m = as_count(m, "m")
     if m > X.shape[1]:
         raise ValueError(f"m = {m} exceeds the number of coordinates, {X.shape[1]}")
     tangents = np.zeros((len(anchors), m, X.shape[1]))
@@ -39,25 +39,10 @@ def local_tangents(X: ArrayLike, anchors: ArrayLike, codes: CodesLike, m: int) -
         own = slice(*users.indptr[v : v + 2])
         weights = abs(users.data[own])
         offsets = (X[users.indices[own]] - anchors[v]) * np.sqrt(weights[:, None])
-        noise = weights.sum() * np.sum((16 * ROUNDING * anchors[v]) ** 2)  # of the coordinates
-        found = _principal_directions(offsets, m, noise)
+        noise = 16 * ROUNDING * lengths(anchors[v]) * np.sqrt(weights.sum())  # of the coordinates
+        found = principal_directions(offsets, m, noise)
         tangents[v, : len(found)] = found
     return tangents
-
-
-def _principal_directions(rows: Array, m: int, noise: float) -> Array:
-    """By the smaller of the two Gram matrices, which is several times quicker than an SVD."""
-    wide = len(rows) < rows.shape[1]
-    gram = rows @ rows.T if wide else rows.T @ rows
-    wanted = max(0, len(gram) - m), len(gram) - 1
-    variances, vectors = scipy.linalg.eigh(gram, subset_by_index=wanted)
-    if len(variances) < min(m, len(gram)):  # LAPACK can lose some of a subset when they are tied
-        variances, vectors = np.linalg.eigh(gram)
-    vectors = vectors.T[variances > max(FLAT * variances[-1], noise)][::-1][:m]
-    directions = np.linalg.qr((vectors @ rows).T)[0].T if wide else vectors
-    # Each sign is fixed by the largest entry, so that it does not depend on rounding.
-    signs = np.sign(directions[np.arange(len(directions)), abs(directions).argmax(axis=1)])
-    return directions * signs[:, None] + 0.0
 
 
 def tangent_features(
@@ -72,13 +57,14 @@ def tangent_features(
     >>> tangent_features([[3, 1]], [[2, 0], [9, 9]], [[1, 0]], [[[1, 0]], [[0, 1]]]).toarray()
     array([[1., 0.]])
     """
-    X, anchors = as_points_and_anchors(X, anchors)
+    X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
     codes, tangents = as_codes(codes, (len(X), len(anchors))), as_array(tangents, "tangents")
     if tangents.ndim != 3 or tangents.shape[::2] != anchors.shape or not tangents.size:
         raise ValueError(
             f"tangents must have shape ({len(anchors)}, m, {X.shape[1]}), not {tangents.shape}"
         )
-    m, point = tangents.shape[1], np.repeat(np.arange(len(X)), np.diff(codes.indptr))
+    m = tangents.shape[1]
+    point = np.repeat(np.arange(len(X)), np.diff(codes.indptr))
     order = np.argsort(codes.indices, kind="stable")
     ends = np.bincount(codes.indices, minlength=len(anchors)).cumsum()
     values = np.empty((codes.nnz, 1, m))

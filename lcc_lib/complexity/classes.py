@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 import scipy
 
-from lcc_lib._inputs import Array, as_count, as_positive, as_size
+from lcc_lib._inputs import Array, as_count, as_positive, as_size, as_whole
 
 CORNER_LIMIT = 16
 TOSS_LIMIT = 10**7
@@ -34,13 +34,14 @@ class LinearClass:
         """The logarithm of ⌈1/ε⌉ᵈ, which bounds the covering number in d₁ and d₂ on any sample."""
         return self.d * math.log(_cells(eps))
 
-    def average(self, n: int) -> float:
+    def average(self, n: float) -> float:
         """The exact Rademacher average on `n` points.
 
         >>> round(LinearClass(1).average(4), 12)
         0.375
         """
-        rounds, extra = divmod(as_count(n, "n"), int(self.d))
+        n = as_whole(n, "n")
+        rounds, extra = divmod(n, int(self.d))
         return (extra * _walk(rounds + 1) + (self.d - extra) * _walk(rounds)) / n
 
     def chained_bound(self, n: float) -> float:
@@ -64,9 +65,9 @@ class LipschitzClass:
         """(⌈1/ε⌉ − 1)·log 2, which bounds log N in d₁ and d₂ on any sample."""
         return (_cells(eps) - 1) * math.log(2)
 
-    def average(self, n: int) -> float:
+    def average(self, n: float) -> float:
         """The exact Rademacher average on `n` points."""
-        n = as_count(n, "n")
+        n = as_whole(n, "n")
         return (2 * n + 2 - n % 2) / (3 * n) * _walk(n) / n
 
     def corners(self, n: int) -> Array:
@@ -74,7 +75,7 @@ class LipschitzClass:
         return _sign_vectors(as_count(n, "n"), "n").cumsum(axis=1) / n
 
 
-def random_class_average(N: float, n: int) -> float:
+def random_class_average(N: float, n: float) -> float:
     """The exact mean one-sided average of `N` functions whose values are independent signs.
 
     `N` may be written as 1e100. The limit on `n` is 10⁷.
@@ -82,7 +83,7 @@ def random_class_average(N: float, n: int) -> float:
     >>> random_class_average(2, 1)
     0.5
     """
-    N, n = as_size(N, "N"), as_count(n, "n")
+    N, n = as_size(N, "N"), as_whole(n, "n")
     if n > TOSS_LIMIT:
         raise ValueError(f"n = {n:,} exceeds the limit of {TOSS_LIMIT:,}")
     # Whatever the signs, each function agrees with a binomial number of them.

@@ -34,4 +34,8 @@ class EmpiricalNorm(Norm):
         return EmpiricalNorm(LpNorm(self.order).dual.order, -self.power)
 
 
-D1, D2 = EmpiricalNorm(1, 1), EmpiricalNorm(2, 1 / 2)
+D1 = EmpiricalNorm(1, 1)
+"""The mean absolute value of a function on a sample: d₁ of :prf:ref:`def-empirical-metrics`."""
+
+D2 = EmpiricalNorm(2, 1 / 2)
+"""The root mean square of a function on a sample: d₂ of :prf:ref:`def-empirical-metrics`."""

@@ -1,14 +1,13 @@
 """How well a class of functions can follow random signs."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 
-from lcc_lib._inputs import Array, Indices, as_count, as_flag, as_points, as_rng
-from lcc_lib._solvers.blocks import BLOCK, by_blocks, progress
+from lcc_lib._inputs import as_count, as_flag, as_points, as_rng
+from lcc_lib._solvers.blocks import BLOCK, progress
+from lcc_lib._solvers.signs import mean_largest_sum
 from lcc_lib.simulate import FALSE_ALARM
 
 POINT_LIMIT = 30
@@ -31,28 +30,7 @@ def rademacher_average(values: ArrayLike, *, absolute: bool) -> float:
             f"values has {count:,} functions on {n} points; the limit for exact enumeration is "
             f"{POINT_LIMIT} points, and 2^37 for functions × 2^points. Use estimate_rademacher"
         )
-    # A signed sum is a + b, one term from each part of the sample, and −b is as likely as b. So
-    # the largest |a + b| is distributed as a Chebyshev distance, which scipy computes quickly.
-    split = min(n // 2, max(0, int(np.log2(4 * BLOCK / count))))
-    if absolute:
-        lift, signs = 0, np.arange(2 ** (n - split - 1))  # σ and −σ agree
-    else:
-        values = values - values[0]  # a common shift changes nothing
-        lift, signs = abs(values).sum(axis=1).max(), np.arange(2 ** (n - split))
-    job = partial(_total, values[:, split:], _sums(values[:, :split], np.arange(2**split)), lift)
-    totals = by_blocks(job, signs, cost=max(count, 2**split, n))
-    return max(0.0, float(np.sum(totals)) / (len(signs) * 2**split * n))
-
-
-def _sums(values: Array, signs: Indices) -> Array:
-    """The signed sum of each function, for the sign vectors whose bits are `signs`."""
-    return (1 - 2.0 * (signs[:, None] >> np.arange(values.shape[1]) & 1)) @ values.T
-
-
-def _total(values: Array, others: Array, lift: float, signs: Indices) -> float:
-    """The `lift` makes every sum positive, so that the absolute value in the distance is idle."""
-    distances = scipy.spatial.distance.cdist(_sums(values, signs) + lift, others, "chebyshev")
-    return float((distances - lift).sum())
+    return mean_largest_sum(values, absolute) / n
 
 
 @dataclass(frozen=True)
@@ -69,12 +47,15 @@ class RademacherEstimate:
 
 
 def estimate_rademacher(
-    values: ArrayLike, *, absolute: bool, draws: int, rng: np.random.Generator
+    values: ArrayLike, *, absolute: bool, draws: int, rng: np.random.Generator | int
 ) -> RademacherEstimate:
     """Estimate :func:`rademacher_average` from `draws` random sign vectors, at any size."""
     values, absolute = as_points(values, "values"), as_flag(absolute, "absolute")
-    draws, rng, n = as_count(draws, "draws", least=2), as_rng(rng), values.shape[1]
-    step, best = max(1, BLOCK // max(values.shape)), np.empty(draws)
+    draws = as_count(draws, "draws", least=2)
+    rng = as_rng(rng)
+    n = values.shape[1]
+    step = max(1, BLOCK // max(values.shape))
+    best = np.empty(draws)
     for i in progress(range(0, draws, step), "draws"):
         sums = rng.choice([-1.0, 1.0], (min(step, draws - i), n)) @ values.T / n
         best[i : i + step] = (abs(sums) if absolute else sums).max(axis=1)

@@ -1,11 +1,10 @@
 """Nets and covers of a finite set. Centres are among the points, and balls are closed."""
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import Indices, as_points, as_positive
-from lcc_lib._solvers.neighbors import balls
+from lcc_lib._solvers.covers import closed_balls, fewest_sets
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
 EXACT_COVER_LIMIT = 600
@@ -21,9 +20,10 @@ def epsilon_net(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> Ind
     array([0, 2, 4])
     """
     points = as_points(points, "points")
-    ball = balls(points, as_positive(eps, "eps"), as_norm(norm))
+    ball = closed_balls(points, as_positive(eps, "eps"), as_norm(norm))
     covered = np.zeros(len(points), dtype=bool)
-    centres, i = [], 0
+    centres = []
+    i = 0
     while not covered[i]:
         centres.append(i)
         covered[ball(points[i])] = True
@@ -40,27 +40,17 @@ def minimal_cover(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> I
     >>> minimal_cover([[0], [1], [2]], 1)
     array([1])
     """
-    points, eps, norm = as_points(points, "points"), as_positive(eps, "eps"), as_norm(norm)
+    points = as_points(points, "points")
+    eps = as_positive(eps, "eps")
+    norm = as_norm(norm)
     distinct = np.sort(np.unique(points, axis=0, return_index=True)[1])
     if (n := len(distinct)) > EXACT_COVER_LIMIT:
         raise ValueError(
             f"points has {n:,} distinct rows, and the limit for an exact cover is "
             f"{EXACT_COVER_LIMIT}; len(epsilon_net(points, eps)) is an upper bound"
         )
-    ball = balls(points[distinct], eps, norm)
-    covers = np.zeros((n, n))
-    for centre in range(n):
-        covers[ball(points[distinct[centre]]), centre] = 1
-    solution = scipy.optimize.milp(
-        np.ones(n),
-        constraints=scipy.optimize.LinearConstraint(covers, lb=1),
-        integrality=np.ones(n),
-        bounds=(0, 1),
-        options={"mip_rel_gap": 0},
-    )
-    if not solution.success:
-        raise RuntimeError(f"the integer program for the cover failed: {solution.message}")
-    return distinct[solution.x > 0.5]
+    ball = closed_balls(points[distinct], eps, norm)
+    return distinct[fewest_sets([ball(centre) for centre in points[distinct]], n)]
 
 
 def covering_number(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> int:

@@ -3,11 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lcc_lib._inputs import Array, as_array, as_count, as_exponent, as_points, as_positive
+from lcc_lib._inputs import Array, as_array, as_count, as_exponent, as_points, as_positive, as_rng
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, QuadraticNorm, as_norm
 
 
@@ -23,7 +24,7 @@ class Manifold(ABC):
     c1: float | None = None
 
     @abstractmethod
-    def sample(self, n: int, rng: np.random.Generator) -> Array:
+    def sample(self, n: int, rng: np.random.Generator | int) -> Array:
         """`n` independent points, uniform in length or area."""
 
     @abstractmethod
@@ -43,7 +44,7 @@ class Manifold(ABC):
         spectrum = np.linalg.eigvalsh(norm.A) if isinstance(norm, QuadraticNorm) else np.ones(1)
         return float(self.c1**p * spectrum[-1] ** 0.5 / spectrum[0] ** ((1 + p) / 2))
 
-    def embedded(self, ambient_dim: int, rng: np.random.Generator) -> "Embedded":
+    def embedded(self, ambient_dim: int, rng: np.random.Generator | int) -> "Embedded":
         """The same manifold, turned at random in a space of `ambient_dim` dimensions."""
         return Embedded(self, ambient_dim, rng)
 
@@ -54,13 +55,16 @@ class Manifold(ABC):
 class Embedded(Manifold):
     """A rigid copy of `base` in a larger space. The orthonormal rows of ``frame`` place it."""
 
-    def __init__(self, base: Manifold, ambient_dim: int, rng: np.random.Generator) -> None:
-        self.base, self.dim, self.c1 = base, base.dim, base.c1
+    def __init__(self, base: Manifold, ambient_dim: int, rng: np.random.Generator | int) -> None:
+        self.base = base
+        self.dim = base.dim
+        self.c1 = base.c1
         self.ambient_dim = as_count(ambient_dim, "ambient_dim", least=base.ambient_dim)
-        self.frame = np.linalg.qr(rng.normal(size=(ambient_dim, base.ambient_dim)))[0].T
+        directions = _generator(rng).normal(size=(ambient_dim, base.ambient_dim))
+        self.frame = np.linalg.qr(directions).Q.T
 
-    def sample(self, n: int, rng: np.random.Generator) -> Array:
-        return self.base.sample(n, rng) @ self.frame
+    def sample(self, n: int, rng: np.random.Generator | int) -> Array:
+        return self.base.sample(n, _generator(rng)) @ self.frame
 
     def tangents(self, points: ArrayLike) -> Array:
         return self.base.tangents(self._points(points) @ self.frame.T) @ self.frame
@@ -73,8 +77,9 @@ class Sphere(Manifold):
         self.dim, self.radius = as_count(dim, "dim"), as_positive(radius, "radius")
         self.ambient_dim, self.c1 = self.dim + 1, 1 / (2 * self.radius)
 
-    def sample(self, n: int, rng: np.random.Generator) -> Array:
-        return self.radius * _unit(rng.normal(size=(as_count(n, "n"), self.ambient_dim)))
+    def sample(self, n: int, rng: np.random.Generator | int) -> Array:
+        directions = _generator(rng).normal(size=(as_count(n, "n"), self.ambient_dim))
+        return self.radius * _unit(directions)
 
     def tangents(self, points: ArrayLike) -> Array:
         normals = _unit(self._points(points))
@@ -121,7 +126,8 @@ class Torus(Manifold):
         radius = self.R + self.r * np.cos(b)
         return np.stack([radius * np.cos(a), radius * np.sin(a), self.r * np.sin(b)], axis=-1)
 
-    def sample(self, n: int, rng: np.random.Generator) -> Array:
+    def sample(self, n: int, rng: np.random.Generator | int) -> Array:
+        rng = _generator(rng)
         across = _draw(lambda b: self.R + self.r * np.cos(b), -np.pi, np.pi, 2 * self.R, n, rng)
         return self.at(rng.uniform(0, 2 * np.pi, n), across)
 
@@ -137,7 +143,8 @@ class SwissRoll(Manifold):
 
     dim, ambient_dim = 2, 3
 
-    def sample(self, n: int, rng: np.random.Generator) -> Array:
+    def sample(self, n: int, rng: np.random.Generator | int) -> Array:
+        rng = _generator(rng)
         end = 4.5 * np.pi
         t = _draw(lambda t: np.hypot(1, t), 1.5 * np.pi, end, math.hypot(1, end), n, rng)
         return np.column_stack([t * np.cos(t), rng.uniform(0, 21, n), t * np.sin(t)])
@@ -151,6 +158,13 @@ class SwissRoll(Manifold):
         t = self.parameters(points)[:, 0]
         along = np.column_stack([np.cos(t) - t * np.sin(t), 0 * t, np.sin(t) + t * np.cos(t)])
         return np.stack([_unit(along), np.broadcast_to([0, 1, 0], along.shape)], axis=1)
+
+
+def _generator(rng: object) -> np.random.Generator:
+    """Sampling needs only ``normal`` and ``uniform``, which NumPy's legacy sources have too."""
+    if isinstance(rng, np.random.RandomState) or rng is np.random:
+        return cast(np.random.Generator, rng)
+    return as_rng(rng)
 
 
 def _unit(vectors: Array) -> Array:

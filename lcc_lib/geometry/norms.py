@@ -91,6 +91,7 @@ class QuadraticNorm(Norm):
 
 
 EUCLIDEAN = LpNorm(2)
+"""The Euclidean norm, ``LpNorm(2)``: the default wherever a norm is an argument."""
 
 
 def as_norm(norm: object, *, inner_product: bool = False) -> Norm:

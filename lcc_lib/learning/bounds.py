@@ -9,16 +9,16 @@ from lcc_lib._inputs import (
     Array,
     CodesLike,
     as_codes,
-    as_count,
     as_flag,
     as_nonnegative,
     as_positive,
+    as_size,
     as_vector,
 )
 from lcc_lib.learning.losses import Loss, as_loss
 
 
-def stability_bound(codes: CodesLike, slopes: ArrayLike, lam: float, n: int) -> Array:
+def stability_bound(codes: CodesLike, slopes: ArrayLike, lam: float, n: float) -> Array:
     """How far each row's prediction can move when the row joins `n` others: ``|s|·‖x‖²/(2λn)``.
 
     `slopes` are those that certify the fit on all n + 1 rows with the factor 1/n, which is
@@ -29,7 +29,7 @@ def stability_bound(codes: CodesLike, slopes: ArrayLike, lam: float, n: int) -> 
     """
     squared_norms = as_codes(codes).power(2).sum(axis=1)
     slopes = as_vector(slopes, "slopes", len(squared_norms))
-    lam, n = as_positive(lam, "lam"), as_count(n, "n")
+    lam, n = as_positive(lam, "lam"), as_size(n, "n")
     return abs(slopes) * squared_norms / (2 * lam * n)
 
 
@@ -49,7 +49,7 @@ class RiskBound:
 def generalization_bound(
     loss: Loss | str | float,
     lam: float,
-    n: int,
+    n: float,
     *,
     values: ArrayLike,
     squared_norm: float,
@@ -67,7 +67,8 @@ def generalization_bound(
     >>> generalization_bound("hinge", 0.5, 10, values=[1, 2], squared_norm=1, Q=0.25)
     RiskBound(penalty=2.5, estimation=0.1, approximation=0.25)
     """
-    B, lam, n = _lipschitz(loss), as_positive(lam, "lam"), as_count(n, "n")
+    B = _lipschitz(loss)
+    lam, n = as_positive(lam, "lam"), as_size(n, "n")
     squared_norm, Q = as_nonnegative(squared_norm, "squared_norm"), as_nonnegative(Q, "Q")
     f = as_vector(values, "values")
     shift = f if prior is None else f - as_vector(prior, "prior", len(f))

@@ -3,9 +3,11 @@
 from inspect import signature
 
 import numpy as np
+import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 import lcc_lib as lcc
 
@@ -18,6 +20,7 @@ GOOD |= {"norm": lcc.EUCLIDEAN}
 MATRIX = [([[np.nan, 0]], "finite"), ([[0, -np.inf]], "finite"), (np.empty((0, 2)), "no rows")]
 MATRIX += [([1, 2], "two-dim"), ([[1], [1, 2]], "rectangular"), ([[1j, 0]], "real")]
 NEGATIVE = [(-1, "non-negative"), (np.nan, "finite"), ("1", "real")]
+MATRIX += [(np.ma.masked_equal(POINTS, 3), "masked")]
 BAD = dict.fromkeys(["X", "anchors", "points", "centres", "codes"], MATRIX)
 BAD |= dict.fromkeys(["alpha", "beta", "c", "reg"], NEGATIVE)
 BAD |= dict.fromkeys(["k", "m"], ((0, "at least 1"), (1.5, "integer"), (True, "integer")))
@@ -78,3 +81,50 @@ def test_inputs_are_neither_modified_nor_kept(function):
             assert_array_equal(value, GOOD[name])
             value[...] = np.nan
     assert_array_equal(dense(result), before)
+
+
+def test_a_word_is_not_a_flag():
+    with pytest.raises(ValueError, match=r"^sharp must be True or False"):
+        lcc.tangent_bounds(1, 2, 1, sharp="no")
+
+
+TABLE = pd.DataFrame(POINTS, columns=["a", "b"])
+FRAMES = np.ones((3, 1, 2))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda X: lcc.localization(X, TABLE, np.eye(3), 1, 1, 1),
+        lambda X: lcc.local_tangents(X, TABLE, np.ones((3, 3)), 1),
+        lambda X: lcc.tangent_features(X, TABLE, np.ones((3, 3)), FRAMES),
+        lambda X: lcc.tangent_coding(TABLE, FRAMES, 1)(X),
+        lambda X: lcc.simplex_coding(X, TABLE, FRAMES, 300),
+        lambda X: lcc.simplex_coding(TABLE, POINTS, FRAMES, 300)(X),
+    ],
+)
+def test_columns_in_another_order(call):
+    assert_array_equal(dense(call(TABLE)), dense(call(POINTS)))
+    with pytest.raises(ValueError, match="columns in the same order"):
+        call(TABLE[["b", "a"]])
+
+
+class Stretched(lcc.Norm):
+    order = 3
+    dual = None
+
+    def coordinates(self, x):
+        return x * [1, 10]
+
+
+def test_a_norm_of_the_users_own_maps_points_once(rng):
+    X, norm = rng.normal(size=(60, 2)) * [10, 1], Stretched()
+    X[-1] = 1e12
+    mapped, plain = X * [1, 10], lcc.LpNorm(3)
+    distances = cdist(mapped[:-1], mapped[:9], "minkowski", p=3)
+    codes = lcc.nearest_codes(X[:-1], X[:9], norm=norm)
+    assert_array_equal(codes.indices, distances.argmin(axis=1))
+    Q = lcc.localization(X[:-1], X[:9], codes, 1, 1, 1, norm=norm)
+    assert_allclose(Q, distances.min(axis=1), atol=1e-12)
+    assert_array_equal(lcc.epsilon_net(X, 6, norm=norm), lcc.epsilon_net(mapped, 6, norm=plain))
+    assert lcc.covering_number(X, 6, norm=norm) == lcc.covering_number(mapped, 6, norm=plain)

@@ -44,3 +44,11 @@ def test_codes_with_no_entries():
 def test_codes_of_the_wrong_shape():
     with pytest.raises(ValueError, match=r"^codes must have a row for each point"):
         localization_terms([[0]], [[0], [1]], [[1], [0]])
+
+
+@pytest.mark.parametrize("norm", NORMS)
+def test_tiny_data(norm, rng):
+    X, anchors, codes = rng.normal(size=(3, 3, 3))
+    residual, spread = localization_terms(X, anchors, codes, 0.5, norm=norm)
+    tiny = localization_terms(X * 1e-170, anchors * 1e-170, codes, 0.5, norm=norm)
+    assert_allclose(tiny, [residual * 1e-170, spread * 1e-255], rtol=1e-12)

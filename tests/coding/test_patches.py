@@ -79,3 +79,20 @@ def test_errors():
         lcc.simplex_coding([[5]], [[0]], [[[1]]], 1)
     with pytest.raises(ValueError, match=r"^X .*width"):
         lcc.tangent_coding([[0]], [[[1]]], 1)([[0, 0]])
+
+
+@pytest.mark.parametrize("norm", INNER_PRODUCTS)
+@pytest.mark.parametrize("power", [-1000, -565, -536, 300])
+def test_codes_depend_neither_on_the_scale_nor_on_an_outlier(norm, power, rng):
+    X = lcc.Sphere().sample(80, rng)
+    net = lcc.epsilon_net(X, 0.9, norm=norm)
+    tangents = lcc.Sphere().tangents(X[net])
+
+    def codes(scale):
+        points = np.vstack([X * scale, np.full(3, max(1, 1e6 * scale))])
+        patches = points[net], tangents * scale, 0.9 * scale
+        tangent = lcc.tangent_coding(*patches, norm=norm)
+        simplex = lcc.simplex_coding(points, *patches, norm=norm)
+        return np.hstack([coding(points).toarray()[:-1] for coding in (tangent, simplex)])
+
+    assert_allclose(codes(2.0**power), codes(1), atol=1e-12)

@@ -66,3 +66,8 @@ def test_errors():
         sine_wave(a)([[0]])
     with pytest.raises(ValueError, match=r"^radius must be positive"):
         bowl(0)
+
+
+def test_the_gradient_of_a_tiny_bowl():
+    gradient = bowl(1e-170).gradient([[5e-171], [3e-170]])
+    assert_allclose(gradient, [[1e-170], [2e-170]])

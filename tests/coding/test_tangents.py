@@ -73,3 +73,18 @@ def test_features_against_the_definition(form, density, rng):
 def test_bad_input(function, codes, last, message):
     with pytest.raises(ValueError, match=f"^{message}"):
         function([[1, 2]], [[0, 0]], codes, last)
+
+
+def test_each_anchor_has_its_own_scale(rng):
+    cloud, scales = rng.normal(size=(9, 3)), [1e-300, 1e-170, 1e-160, 1, 1e90]
+    X = np.vstack([cloud * scale for scale in scales])
+    found = local_tangents(X, np.zeros((5, 3)), np.eye(5).repeat(9, axis=0), 2)
+    cosines = found @ np.linalg.svd(cloud)[2][:2].T
+    assert_allclose(abs(cosines), [np.eye(2)] * 5, atol=1e-12)
+
+
+def test_tiny_data():
+    X, anchors = np.array([[3e-170, 4e-170]]), [[0, 0]]
+    tangents = local_tangents(X, anchors, [[1]], 1)
+    assert_allclose(tangents, [[[0.6, 0.8]]])
+    assert_allclose(tangent_features(X, anchors, [[1]], tangents).toarray(), [[5e-170]])

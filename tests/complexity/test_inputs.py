@@ -75,3 +75,46 @@ def test_bad_covering_numbers_and_sizes(bound):
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("call", ON_VALUES)
+def test_masked_values(call):
+    with pytest.raises(ValueError, match=r"^values has masked"):
+        call(np.ma.masked_equal([[1, 0], [0.5, -1]], 0.5))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        partial(lcc.finite_class_bound, [[1]], absolute="no"),
+        partial(lcc.estimate_rademacher, [[1]], absolute="no", draws=2, rng=0),
+        partial(lcc.chaining_bound, lambda t: 1, 9, absolute="no"),
+        partial(lcc.contraction_bound, 1, 1, absolute="no"),
+        partial(lcc.chain_of_nets, [[1]], 1, exact="no"),
+    ],
+)
+def test_a_word_is_not_a_flag(call):
+    with pytest.raises(ValueError, match="must be True or False"):
+        call()
+
+
+@pytest.mark.parametrize(
+    "average",
+    [lcc.LinearClass(3).average, lcc.LipschitzClass().average, partial(lcc.random_class_average, 5)],
+)
+def test_a_whole_sample_size_may_be_a_float(average):
+    assert average(1e3) == average(1000)
+    with pytest.raises(ValueError, match=r"^n must be an integer"):
+        average(2.5)
+
+
+def test_a_masked_covering_number():
+    with pytest.raises(ValueError, match=r"^log_covering.* has masked"):
+        lcc.single_scale_bound(lambda t: np.ma.log(0.0), 100)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_chain_of_tiny_values(exact):
+    chain = lcc.chain_of_nets([[1e-170, 0], [0, 3e-170], [1, 1]], 52, exact=exact)
+    assert [len(net) for net in chain.nets.values()] == [2] * 52
+    assert_array_equal(chain.nearest[52] == 2, [False, False, True])

@@ -49,7 +49,7 @@ def test_average_at_wildly_different_scales(absolute, scale, shift, rng):
 @pytest.mark.parametrize("shape", [(1, 1), (500, 1), (300, 4), (30, 6), (3, 9)])
 def test_many_functions_and_many_blocks(absolute, shape, rng, monkeypatch):
     monkeypatch.setattr("lcc_lib._solvers.blocks.BLOCK", 25)
-    monkeypatch.setitem(NAMES, "BLOCK", 25)
+    monkeypatch.setitem(NAMES["mean_largest_sum"].__globals__, "BLOCK", 25)
     values = rng.normal(size=shape)
     average = lcc.rademacher_average(values, absolute=absolute)
     assert_allclose(average, by_loop(values, absolute), rtol=1e-13)
@@ -80,7 +80,7 @@ def test_past_the_limit_is_refused_before_any_work(absolute, count, n, monkeypat
     def start(*_):
         raise InterruptedError
 
-    monkeypatch.setitem(NAMES, "_sums", start)
+    monkeypatch.setitem(NAMES, "mean_largest_sum", start)
     with pytest.raises(InterruptedError):
         lcc.rademacher_average(np.ones((count, n)), absolute=absolute)
     for shape in [(count + 1, n), (1, 31), (1, 10**5)]:

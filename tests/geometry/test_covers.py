@@ -45,3 +45,15 @@ def test_the_limit_counts_distinct_points():
     assert covering_number(np.arange(1000)[:, None] % 3, 1) == 1
     with pytest.raises(ValueError, match=r"limit.*600.*epsilon_net"):
         covering_number(np.arange(601)[:, None], 1)
+
+
+@pytest.mark.parametrize("norm", NORMS)
+@pytest.mark.parametrize("scale", [1e-155, 3e-162, 1e-170, 1e-215, 1e-300])
+@pytest.mark.parametrize("outliers", [0, 1])
+def test_tiny_points_have_the_covers_of_their_enlargement(norm, scale, outliers, rng):
+    points = rng.normal(size=(30, 3))
+    tiny = np.vstack([points * scale, np.full((outliers, 3), 1e20)])
+    net = epsilon_net(points, 1.1, norm=norm).tolist()
+    assert epsilon_net(tiny, 1.1 * scale, norm=norm).tolist() == net + [30] * outliers
+    fewest = covering_number(points, 1.1, norm=norm)
+    assert covering_number(tiny, 1.1 * scale, norm=norm) == fewest + outliers

@@ -131,3 +131,22 @@ def test_embedding_is_rigid(rng):
 def test_errors(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("manifold", [*CURVED, SwissRoll()])
+def test_a_seed_stands_for_its_generator(manifold):
+    assert_array_equal(manifold.sample(5, 7), manifold.sample(5, np.random.default_rng(7)))
+    frame = manifold.embedded(9, np.random.default_rng(7)).frame
+    assert_array_equal(manifold.embedded(9, 7).frame, frame)
+    assert manifold.sample(5, np.random.RandomState(7)).shape == (5, manifold.ambient_dim)
+    with pytest.raises(ValueError, match=r"^rng must"):
+        manifold.sample(5, None)
+
+
+def test_an_embedded_subclass_is_given_a_generator():
+    class Arc(Circle):
+        def sample(self, n, rng):
+            return self.at(rng.random(n))
+
+    arc = Arc().embedded(4, 0)
+    assert_array_equal(arc.sample(3, 1), Arc().sample(3, np.random.default_rng(1)) @ arc.frame)

@@ -64,3 +64,10 @@ def test_bad_matrix(matrix, cause):
 
 def test_a_badly_scaled_matrix_is_still_a_norm():
     assert_allclose(QuadraticNorm(np.diag([1e-20, 1e20]))([3e10, 4e-10]), 5)
+
+
+@pytest.mark.parametrize("norm", NORMS)
+def test_each_row_has_its_own_scale(norm, rng):
+    x, scales = rng.normal(size=(5, 3)), np.array([1e-300, 1e-170, 1e-160, 1, 1e90])
+    expected = distances(x, np.zeros((1, 3)), norm)[:, 0] * scales
+    assert_allclose(norm(x * scales[:, None]), expected, rtol=1e-12)

@@ -61,8 +61,15 @@ def test_a_loss_without_a_lipschitz_constant(loss):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    {"loss": 0, "lam": 0, "n": 1.5, "squared_norm": -1, "Q": -1, "prior": [1], "convex": 0}.items(),
+    {"loss": 0, "lam": 0, "n": 0.5, "squared_norm": -1, "Q": -1, "prior": [1], "convex": 0}.items(),
 )
 def test_bad_input(name, value):
     with pytest.raises(ValueError, match=f"^{name}.* must"):
         lcc.generalization_bound(**{"loss": 1} | SETTING | {name: value})
+
+
+@pytest.mark.parametrize("n", [1e6, 1e70])
+def test_a_sample_size_may_be_a_float(n):
+    bound = lcc.generalization_bound(3, **SETTING | {"n": n})
+    assert_allclose(bound.estimation, 90 / n)
+    assert_allclose(lcc.stability_bound([[3, -4]], [-3], lam=0.25, n=n), [150 / n])
