@@ -35,11 +35,33 @@ def check_le(
     atol: float = 0,
     hardest: bool | str = False,
 ) -> None:
-    """Assert ``left <= right`` in every entry, up to ``atol + rtol * max(|left|, |right|)``.
+    """Assert ``left <= right`` in every entry, and print the closest case.
 
-    `hardest` marks the hardest known case of a whole bound, whose ratio is the bound's sharpness.
-    Give ``True``, or a name if the claim has several parts.
+    The tolerance is ``atol + rtol * max(|left|, |right|)``.
 
+    Parameters
+    ----------
+    left, right : number or array
+        The two sides. They have one shape, or one is a scalar.
+    claim : str, optional
+        The label of the result that is checked. It begins the printed line.
+    rtol : float, default 1e-9
+        The tolerance, relative to the larger side in size.
+    atol : float, default 0
+        A further, absolute tolerance.
+    hardest : bool or str, default False
+        Marks the hardest known case of a whole bound, whose ratio is the bound's sharpness. Give
+        True, or a name if the claim has several parts.
+
+    Raises
+    ------
+    AssertionError
+        If an entry fails or is NaN, or the sides are empty or differ in shape.
+    ValueError
+        If a side has masked or complex entries, or a tolerance is negative.
+
+    Examples
+    --------
     >>> check_le([1, 3], 4, claim="lem-example")
     ✓ lem-example: ≤ in 2 cases; closest 3 ≤ 4 (ratio 0.75)
     >>> check_le(4, 4, claim="lem-example", hardest="upper bound")
@@ -54,8 +76,30 @@ def check_le(
 def check_eq(
     left: Any, right: Any, *, claim: str | None = None, rtol: float = 1e-9, atol: float = 0
 ) -> None:
-    """Assert ``left == right`` in every entry, up to ``atol + rtol * max(|left|, |right|)``.
+    """Assert ``left == right`` in every entry, and print the largest difference.
 
+    The tolerance is ``atol + rtol * max(|left|, |right|)``.
+
+    Parameters
+    ----------
+    left, right : number or array
+        The two sides. They have one shape, or one is a scalar.
+    claim : str, optional
+        The label of the result that is checked. It begins the printed line.
+    rtol : float, default 1e-9
+        The tolerance, relative to the larger side in size.
+    atol : float, default 0
+        A further, absolute tolerance.
+
+    Raises
+    ------
+    AssertionError
+        If an entry fails or is NaN, or the sides are empty or differ in shape.
+    ValueError
+        If a side has masked or complex entries, or a tolerance is negative.
+
+    Examples
+    --------
     >>> check_eq(0.1 + 0.2, 0.3)
     ✓ = in 1 case; largest difference 5.6e-17
     """
@@ -66,6 +110,24 @@ def check_eq(
 def check_lt(left: Any, right: Any, *, claim: str | None = None, rtol: float = 1e-9) -> None:
     """Assert ``left < right`` by more than the tolerance, as a counterexample must.
 
+    Parameters
+    ----------
+    left, right : number or array
+        The two sides. They have one shape, or one is a scalar.
+    claim : str, optional
+        The label of the result that is checked. It begins the printed line.
+    rtol : float, default 1e-9
+        The tolerance, relative to the larger side in size.
+
+    Raises
+    ------
+    AssertionError
+        If an entry fails or is NaN, or the sides are empty or differ in shape.
+    ValueError
+        If a side has masked or complex entries, or a tolerance is negative.
+
+    Examples
+    --------
     >>> check_lt(Fraction(1, 25), Fraction(128, 3125))
     ✓ < in 1 case; closest 0.04 < 0.04096 (ratio 0.977)
     """

@@ -38,7 +38,15 @@ GREY = "#8A8A8A"
 
 
 def use_style() -> None:
-    """Set matplotlib to draw small figures with large type, which survive a phone's screen."""
+    """Set matplotlib to draw small figures with large type, which survive a phone's screen.
+
+    Examples
+    --------
+    >>> with plt.rc_context():
+    ...     use_style()
+    ...     print(plt.rcParams["font.size"])
+    11.5
+    """
     style: Any = {
         "axes.prop_cycle": cycler(color=[BLUE, RED, GREEN, ORANGE, PINK, GREY]),
         "axes.spines.right": False,
@@ -57,21 +65,62 @@ def use_style() -> None:
 
 
 def bare(ax: Axes) -> None:
-    """Equal scales and no axes, for a drawing of geometry."""
+    """Give a drawing of geometry equal scales and no axes.
+
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        The drawing, which is changed in place.
+
+    Examples
+    --------
+    >>> ax = plt.Figure().subplots()
+    >>> bare(ax)
+    >>> ax.axison
+    False
+    """
     ax.set_aspect("equal")
     ax.set_axis_off()
 
 
 def log_ticks(axis: Axis, ticks: Sequence[float]) -> None:
-    """Label a short logarithmic axis at `ticks` alone, in plain figures."""
+    """Label a short logarithmic axis at `ticks` alone, in plain figures.
+
+    Parameters
+    ----------
+    axis : matplotlib.axis.Axis
+        The axis, such as ``ax.xaxis``, which is changed in place.
+    ticks : sequence of float
+        Where the labels go.
+
+    Examples
+    --------
+    >>> axis = plt.Figure().add_subplot(xscale="log").xaxis
+    >>> log_ticks(axis, [0.5, 2])
+    >>> [label.get_text() for label in axis.get_ticklabels()]
+    ['0.5', '2']
+    """
     axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
     axis.set_ticks([], minor=True)
 
 
 def show(figure: Any, alt: str) -> None:
-    """Display a plotly figure, with `alt` as its description for screen readers.
+    """Display a plotly figure in a notebook.
 
     JupyterLab draws the JSON; the book draws the HTML, with its own copy of plotly.js.
+
+    Parameters
+    ----------
+    figure : plotly.graph_objects.Figure
+        The figure.
+    alt : str
+        Its description, for screen readers.
+
+    Examples
+    --------
+    >>> from plotly.graph_objects import Figure
+    >>> show(Figure(), alt="Empty axes")  # doctest: +ELLIPSIS
+    {'application/vnd.plotly.v1+json': ...}
     """
     from html import escape
 

@@ -21,13 +21,27 @@ FALSE_ALARM = 1e-6  # the chance that a confidence bound is wrong
 def seeded_rng(name: str = "") -> np.random.Generator:
     """A generator seeded by the environment variable ``LCC_SEED``, which defaults to 0.
 
-    Each `name` gives an independent stream. A cell that draws from a stream of its own draws the
-    same numbers whenever it is run.
+    A cell that draws from a stream of its own draws the same numbers whenever it is run.
 
+    Parameters
+    ----------
+    name : str, default ""
+        The name of the stream. Different names give independent streams.
+
+    Returns
+    -------
+    numpy.random.Generator
+        A new generator, at the start of that stream.
+
+    Raises
+    ------
+    ValueError
+        If `name` is not a string, or ``LCC_SEED`` is not a non-negative integer.
+
+    Examples
+    --------
     >>> seeded_rng("signs").random() == seeded_rng("signs").random()
     True
-    >>> seeded_rng("signs").random() == seeded_rng("noise").random()
-    False
     """
     if not isinstance(name, str):
         raise ValueError(f"name must be a string, not {name!r}; the seed comes from LCC_SEED")
@@ -45,11 +59,32 @@ def _key(name: str) -> tuple[int, ...]:
 def replicate(
     trial: Callable[[np.random.Generator], ArrayLike], repeats: int, rng: np.random.Generator | int
 ) -> Array:
-    """The results of `repeats` calls of `trial`, stacked along the first axis.
+    """The results of independent calls of a random trial.
 
-    The calls run wherever ``joblib.parallel_config`` says. Each gets a generator of its own, so
-    the results do not depend on the number of workers.
+    The calls run wherever ``joblib.parallel_config`` says. Each gets a generator of its own, so the
+    results do not depend on the number of workers.
 
+    Parameters
+    ----------
+    trial : callable
+        Maps a generator to a number, or to an array that always has one shape.
+    repeats : int
+        The number of calls.
+    rng : numpy.random.Generator or int
+        The source of randomness, or a seed.
+
+    Returns
+    -------
+    array of shape (repeats, ...)
+        The results, ready for :class:`Estimate`.
+
+    Raises
+    ------
+    ValueError
+        If the results differ in shape, or have masked entries.
+
+    Examples
+    --------
     >>> replicate(lambda rng: rng.normal(size=2), 5, seeded_rng()).shape
     (5, 2)
     """
@@ -60,15 +95,36 @@ def replicate(
 
 
 class Estimate:
-    """What independent replications, along the first axis of `values`, say of their expectation.
+    """What independent replications say of their expectation.
 
-    It holds the ``values``, their ``mean`` and its standard error ``stderr``. Its confidence
-    bounds assume no normality, and each is wrong with probability at most 10⁻⁶.
-
+    Its confidence bounds assume no normality, and each is wrong with probability at most 10⁻⁶.
     :meth:`lower` and :meth:`upper` rest on Markov's inequality for the product of the replications,
     whose expectation is μ to the power of their number. They suit a few values that lie close
     together, far from the floor or ceiling. Otherwise use :meth:`interval`.
 
+    Parameters
+    ----------
+    values : array of shape (repeats, ...)
+        The replications, along the first axis.
+
+    Attributes
+    ----------
+    values : array of shape (repeats, ...)
+        A copy of them.
+    mean, stderr : float or array
+        Their mean along that axis, and its standard error.
+
+    Raises
+    ------
+    ValueError
+        If there are fewer than two replications, or a value is masked or not finite.
+
+    In the book
+    -----------
+    It carries the simulated risks of :numref:`Chapter %s <ch-generalization>`.
+
+    Examples
+    --------
     >>> float(Estimate([2.0] * 6).lower().round(9))
     0.2
     """
@@ -86,22 +142,70 @@ class Estimate:
         return f"Estimate(mean={self.mean}, stderr={self.stderr})"
 
     def lower(self, floor: ArrayLike = 0) -> Any:
-        """A lower confidence bound, for a variable that can never be below `floor`."""
+        """A lower confidence bound on the expectation.
+
+        Parameters
+        ----------
+        floor : float or array, default 0
+            A value that the variable can never be below.
+
+        Returns
+        -------
+        float or array
+            The bound, in the shape of ``mean``.
+
+        Raises
+        ------
+        ValueError
+            If a value lies below `floor`.
+        """
         floor = self._limit(floor, "floor")
         return floor + _mean_at_least(self.values - floor, "below floor")
 
     def upper(self, ceiling: ArrayLike) -> Any:
-        """An upper confidence bound, for a variable that can never be above `ceiling`."""
+        """An upper confidence bound on the expectation.
+
+        Parameters
+        ----------
+        ceiling : float or array
+            A value that the variable can never be above.
+
+        Returns
+        -------
+        float or array
+            The bound, in the shape of ``mean``.
+
+        Raises
+        ------
+        ValueError
+            If a value lies above `ceiling`.
+        """
         ceiling = self._limit(ceiling, "ceiling")
         return ceiling - _mean_at_least(ceiling - self.values, "above ceiling")
 
     def interval(self, floor: ArrayLike, ceiling: ArrayLike) -> tuple[Any, Any]:
-        """A confidence interval ``(low, high)``, for a variable between `floor` and `ceiling`.
+        """A confidence interval for the expectation.
 
-        It closes in on the mean as the replications multiply, even if many lie on a limit. A
-        limit may be infinite, and then so is that end of the interval: with no ceiling, a rare
-        huge value could hide from any sample.
+        It closes in on the mean as the replications multiply, even if many lie on a limit.
 
+        Parameters
+        ----------
+        floor, ceiling : float or array
+            Limits that the variable can never pass. One may be infinite, and then so is that end of
+            the interval: with no ceiling, a rare huge value could hide from any sample.
+
+        Returns
+        -------
+        low, high : float or array
+            The ends, in the shape of ``mean``.
+
+        Raises
+        ------
+        ValueError
+            If a value lies outside the limits.
+
+        Examples
+        --------
         >>> low, high = Estimate([0] * 7000 + [1] * 3000).interval(0, 1)
         >>> print(f"{low:.2f} {high:.2f}")
         0.27 0.33

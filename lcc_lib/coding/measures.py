@@ -23,6 +23,22 @@ from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 def coding_norm(codes: CodesLike) -> Array:
     """The Euclidean length ‖x‖_γ of each point's code.
 
+    Parameters
+    ----------
+    codes : sparse or dense array of shape (n, K)
+        The code of each point.
+
+    Returns
+    -------
+    array of shape (n,)
+        The lengths.
+
+    In the book
+    -----------
+    It is the coding norm of :prf:ref:`def-coding`.
+
+    Examples
+    --------
     >>> coding_norm([[1, 0], [4, -3]])
     array([1., 5.])
     """
@@ -39,10 +55,41 @@ def localization(
     *,
     norm: Norm = EUCLIDEAN,
 ) -> Array:
-    """α·residual + β·spread for each point: the bound on the linearization error.
+    """The bound α·residual + β·spread on the linearization error at each point.
 
-    Its mean over a sample estimates the localization measure Q.
+    Parameters
+    ----------
+    X : array of shape (n, d)
+        The points, one in each row.
+    anchors : array of shape (K, d)
+        The anchors, one in each row.
+    codes : sparse or dense array of shape (n, K)
+        The code of each point.
+    alpha, beta : float
+        The smoothness constants, zero or more.
+    p : float
+        The smoothness exponent, in (0, 1].
+    norm : :class:`Norm`, default EUCLIDEAN
+        The norm that measures distances.
 
+    Returns
+    -------
+    array of shape (n,)
+        The bounds. Their mean over a sample estimates the localization measure Q.
+
+    Raises
+    ------
+    ValueError
+        If the shapes do not agree, or `X` and `anchors` are tables with their columns in different
+        orders.
+
+    In the book
+    -----------
+    It is the right side of :prf:ref:`lem-linearization`, whose expectation is the Q of
+    :prf:ref:`def-localization`.
+
+    Examples
+    --------
     >>> localization([[0.5]], [[0], [1]], [[0.5, 0.5]], alpha=1, beta=2, p=1)
     array([0.5])
     """
@@ -54,10 +101,45 @@ def localization(
 def localization_terms(
     X: ArrayLike, anchors: ArrayLike, codes: CodesLike, p: float = 1, *, norm: Norm = EUCLIDEAN
 ) -> tuple[Array, Array]:
-    """The residual ‖x − γ(x)‖ and the spread Σ|γ_v|·‖v − γ(x)‖^(1+p) of each point.
+    """The residual and the spread of each point.
 
-    A row of `codes` that sums to one up to rounding is taken to sum to one. Other rows are
-    measured as they stand, though no theorem applies to them.
+    A row of `codes` that sums to one up to rounding is taken to sum to one. Other rows are measured
+    as they stand, though no theorem applies to them.
+
+    Parameters
+    ----------
+    X : array of shape (n, d)
+        The points, one in each row.
+    anchors : array of shape (K, d)
+        The anchors, one in each row.
+    codes : sparse or dense array of shape (n, K)
+        The code of each point.
+    p : float, default 1
+        The smoothness exponent, in (0, 1].
+    norm : :class:`Norm`, default EUCLIDEAN
+        The norm that measures distances.
+
+    Returns
+    -------
+    residual : array of shape (n,)
+        The distance ‖x − γ(x)‖ from each point to its reconstruction.
+    spread : array of shape (n,)
+        The sum over the anchors of ``|γ_v|·‖v − γ(x)‖^(1+p)``.
+
+    Raises
+    ------
+    ValueError
+        If the shapes do not agree, or `X` and `anchors` are tables with their columns in different
+        orders.
+
+    In the book
+    -----------
+    They are the two terms of :prf:ref:`lem-linearization`.
+
+    Examples
+    --------
+    >>> localization_terms([[0.5]], [[0], [1]], [[0.5, 0.5]])
+    (array([0.]), array([0.25]))
     """
     X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
     codes = as_codes(codes, (len(X), len(anchors)))

@@ -29,10 +29,33 @@ from lcc_lib.geometry.norms import EUCLIDEAN, Norm, QuadraticNorm, as_norm
 
 @dataclass(frozen=True, eq=False)
 class PatchCoding:
-    """A coding: call it on points to get their codes on ``anchors``.
+    """A coding that is affine near each of k centres. Call it on points to get their codes.
 
-    A point x whose nearest centre is number i uses the m + 1 anchors ``corners[i]``. The last m
-    of them get the weights ``duals[i] @ (x - v)``, where v is the first, and v gets the rest.
+    :func:`tangent_coding` and :func:`simplex_coding` make one. A point x whose nearest centre is
+    number i uses the m + 1 anchors ``corners[i]``. The last m of them get the weights
+    ``duals[i] @ (x - v)``, where v is the first, and v gets the rest.
+
+    Attributes
+    ----------
+    anchors : array of shape (K, d)
+        The anchors, one in each row.
+    centres : array of shape (k, d)
+        The centres of a cover.
+    corners : array of int, of shape (k, m + 1)
+        The row numbers of the anchors of each patch.
+    duals : array of shape (k, m, d)
+        The maps from offsets to weights.
+    norm : :class:`Norm`
+        The norm in which a centre is nearest.
+
+    In the book
+    -----------
+    Both codings of :numref:`Chapter %s <ch-manifold-coding>` have this form.
+
+    Examples
+    --------
+    >>> tangent_coding([[0], [5]], [[[1]], [[1]]], eps=1)([[5.25]]).toarray()
+    array([[0.  , 0.  , 0.75, 0.25]])
     """
 
     anchors: Array
@@ -43,6 +66,23 @@ class PatchCoding:
     _columns: tuple[object, ...] = field(default=(), repr=False, kw_only=True)
 
     def __call__(self, X: ArrayLike) -> Codes:
+        """The code of each point.
+
+        Parameters
+        ----------
+        X : array of shape (n, d)
+            The points, one in each row.
+
+        Returns
+        -------
+        codes : sparse array of shape (n, K)
+            Each row sums to one, and has at most m + 1 entries.
+
+        Raises
+        ------
+        ValueError
+            If `X` differs from the centres in width, or in the order of its named columns.
+        """
         refuse_reordered("X and centres", X, SimpleNamespace(columns=self._columns))
         X = as_points(X, "X", self.centres.shape[1])
         search = neighbor_search(self.centres, 1, self.norm)
@@ -62,14 +102,38 @@ def tangent_coding(
 ) -> PatchCoding:
     """The coding whose anchors are the centres, and m steps of length `eps` from each.
 
-    `tangents` has shape (centres, m, d) and spans each tangent plane. The steps are its vectors,
-    made orthogonal in `norm` (Euclidean or an A-norm) in their given order. The anchors come
+    The steps are the `tangents`, made orthogonal in `norm` in their given order. The anchors come
     patch by patch, centre first. The theorem's bounds hold within `eps` of a centre.
 
+    Parameters
+    ----------
+    centres : array of shape (k, d)
+        The centres of a cover.
+    tangents : array of shape (k, m, d)
+        Vectors that span the tangent plane at each centre.
+    eps : float
+        The radius of the balls, above zero.
+    norm : :class:`Norm`, default EUCLIDEAN
+        The Euclidean norm, or a :class:`QuadraticNorm`.
+
+    Returns
+    -------
+    :class:`PatchCoding`
+        A coding with k·(m + 1) anchors.
+
+    Raises
+    ------
+    ValueError
+        If the tangents have the wrong shape or are linearly dependent, or `norm` is of another
+        kind.
+
+    In the book
+    -----------
+    It is the coding of :prf:ref:`thm-manifold-coding`.
+
+    Examples
+    --------
     >>> coding = tangent_coding([[1, 0]], [[[0, 1]]], eps=0.5)
-    >>> coding.anchors
-    array([[1. , 0. ],
-           [1. , 0.5]])
     >>> coding([[0.96, 0.28]]).toarray()
     array([[0.44, 0.56]])
     """
@@ -96,7 +160,40 @@ def simplex_coding(
 
     No exchange of one corner for another point of the ball enlarges the simplex's shadow on the
     tangent plane, so the weights lie in [−1, 1]. That guarantee covers the rows of `points` within
-    `eps` of a centre, and no others. The other arguments are as for :func:`tangent_coding`.
+    `eps` of a centre, and no others.
+
+    Parameters
+    ----------
+    points : array of shape (n, d)
+        Points of the manifold.
+    centres : array of shape (k, d)
+        The centres of a cover.
+    tangents : array of shape (k, m, d)
+        Vectors that span the tangent plane at each centre.
+    eps : float
+        The radius of the balls, above zero.
+    norm : :class:`Norm`, default EUCLIDEAN
+        The Euclidean norm, or a :class:`QuadraticNorm`.
+
+    Returns
+    -------
+    :class:`PatchCoding`
+        A coding with at most k·(m + 1) anchors.
+
+    Raises
+    ------
+    ValueError
+        If a ball holds no point, if `points` and `centres` differ in width or in the order of their
+        named columns, or as for :func:`tangent_coding`.
+
+    In the book
+    -----------
+    It is the coding of :prf:ref:`thm-simplex-coding`.
+
+    Examples
+    --------
+    >>> simplex_coding([[0], [1], [2]], [[1]], [[[1]]], eps=1)([[0.5]]).toarray()
+    array([[0.75, 0.25]])
     """
     refuse_reordered("points and centres", points, centres)
     columns = _column_names(centres) or _column_names(points)

@@ -20,7 +20,31 @@ from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
 @dataclass(frozen=True)
 class SmoothFunction:
-    """An (`alpha`, `beta`, `p`)-smooth function, called on points in rows."""
+    """A function with its smoothness constants. Call it on points to get its values.
+
+    The constants are taken on trust. The arguments are kept as attributes.
+
+    Parameters
+    ----------
+    value : callable
+        Maps points of shape (n, d) to values of shape (n,).
+    gradient : callable
+        Maps points of shape (n, d) to gradients of shape (n, d).
+    alpha, beta : float
+        The smoothness constants, zero or more.
+    p : float
+        The smoothness exponent, in (0, 1].
+
+    In the book
+    -----------
+    It is an (α, β, p)-smooth function, as in :prf:ref:`def-smooth`.
+
+    Examples
+    --------
+    >>> f = SmoothFunction(lambda X: X.sum(axis=1), np.ones_like, alpha=1, beta=0, p=1)
+    >>> f([[2], [3]])
+    array([2., 3.])
+    """
 
     value: Callable[[Array], Array]
     gradient: Callable[[Array], Array]
@@ -34,23 +58,97 @@ class SmoothFunction:
         as_exponent(self.p)
 
     def __call__(self, X: ArrayLike) -> Array:
+        """The value at each point.
+
+        Parameters
+        ----------
+        X : array of shape (n, d)
+            The points, one in each row.
+
+        Returns
+        -------
+        array of shape (n,)
+            The values.
+        """
         return self.value(as_points(X, "X"))
 
     def with_exponent(self, p: float) -> "SmoothFunction":
-        """The same function, with the constants that follow for a smaller exponent."""
+        """The same function, with the constants that follow for a smaller exponent.
+
+        Parameters
+        ----------
+        p : float
+            The new exponent, above zero.
+
+        Returns
+        -------
+        :class:`SmoothFunction`
+            The function, with its constants.
+
+        Raises
+        ------
+        ValueError
+            If `p` is above the present exponent.
+
+        In the book
+        -----------
+        From the exponent 1, it is the second part of :prf:ref:`lem-test-functions`.
+        """
         if (share := as_exponent(p) / self.p) > 1:
             raise ValueError(f"p can only be lowered, but {p} is above {self.p}")
         return replace(self, beta=(2 * self.alpha) ** (1 - share) * self.beta**share, p=p)
 
 
 def linear_function(a: ArrayLike, *, norm: Norm = EUCLIDEAN) -> SmoothFunction:
-    """The function a·x."""
+    """The function a·x, for which α is the dual norm of a, and β = 0.
+
+    Parameters
+    ----------
+    a : array of shape (d,)
+        The direction in which the function varies.
+    norm : :class:`Norm`, default EUCLIDEAN
+        The norm that measures distances.
+
+    Returns
+    -------
+    :class:`SmoothFunction`
+        The function, with its constants.
+
+    In the book
+    -----------
+    Its constants come from :prf:ref:`lem-test-functions`.
+
+    Examples
+    --------
+    >>> linear_function([3, 4])([[1, 1]])
+    array([7.])
+    """
     return _ridge(a, norm, lambda t: t, np.ones_like, beta=0, p=1)
 
 
 def sine_wave(a: ArrayLike, *, phase: float = 0, norm: Norm = EUCLIDEAN) -> SmoothFunction:
-    """The function sin(a·x + phase).
+    """The function sin(a·x + phase), which is smooth with exponent 1.
 
+    Parameters
+    ----------
+    a : array of shape (d,)
+        The direction in which the function varies.
+    phase : float, default 0
+        The phase, in radians.
+    norm : :class:`Norm`, default EUCLIDEAN
+        The norm that measures distances.
+
+    Returns
+    -------
+    :class:`SmoothFunction`
+        The function, with its constants.
+
+    In the book
+    -----------
+    Its constants come from :prf:ref:`lem-test-functions`.
+
+    Examples
+    --------
     >>> f = sine_wave([3, 4])
     >>> f.alpha, f.beta, f.p
     (5.0, 12.5, 1)
@@ -62,7 +160,30 @@ def sine_wave(a: ArrayLike, *, phase: float = 0, norm: Norm = EUCLIDEAN) -> Smoo
 def crease(a: ArrayLike, p: float, *, norm: Norm = EUCLIDEAN) -> SmoothFunction:
     """The function ``|t|**(1+p) / (1+p)`` of t = a·x, continued linearly outside [−1, 1].
 
-    It is smooth with exponent `p` and with no larger one.
+    It is smooth with exponent `p` and, unless a is zero, with no larger one.
+
+    Parameters
+    ----------
+    a : array of shape (d,)
+        The direction in which the function varies.
+    p : float
+        The smoothness exponent, in (0, 1].
+    norm : :class:`Norm`, default EUCLIDEAN
+        The norm that measures distances.
+
+    Returns
+    -------
+    :class:`SmoothFunction`
+        The function, with its constants.
+
+    In the book
+    -----------
+    Its constants come from :prf:ref:`lem-test-functions`.
+
+    Examples
+    --------
+    >>> crease([1], p=1)([[-1], [0], [2]])
+    array([0.5, 0. , 1.5])
     """
     p = as_exponent(p)
 
@@ -76,7 +197,27 @@ def crease(a: ArrayLike, p: float, *, norm: Norm = EUCLIDEAN) -> SmoothFunction:
 
 
 def bowl(radius: float) -> SmoothFunction:
-    """The Euclidean ‖x‖² within `radius` of the origin, continued outside as a cone."""
+    """The Euclidean ‖x‖² near the origin, continued outside as a cone.
+
+    Parameters
+    ----------
+    radius : float
+        Where the cone begins, above zero.
+
+    Returns
+    -------
+    :class:`SmoothFunction`
+        The function, with α = 2·radius, β = 1 and p = 1.
+
+    In the book
+    -----------
+    It is a test function for :prf:ref:`lem-linearization`.
+
+    Examples
+    --------
+    >>> bowl(1)([[0.5, 0], [3, 4]])
+    array([0.25, 9.  ])
+    """
     radius = as_positive(radius, "radius")
 
     def value(X: Array) -> Array:

@@ -20,14 +20,39 @@ from lcc_lib._solvers.lengths import lengths
 
 
 def local_tangents(X: ArrayLike, anchors: ArrayLike, codes: CodesLike, m: int) -> Array:
-    """The `m` principal directions of the offsets x − v at each anchor, weighted by ``|γ_v(x)|``.
+    """The principal directions of the offsets x − v at each anchor, weighted by ``|γ_v(x)|``.
 
-    The shape is (anchors, `m`, coordinates), with the main direction first. The directions are
-    orthonormal, except that those for which an anchor has too few points are zero.
+    Parameters
+    ----------
+    X : array of shape (n, d)
+        The points, one in each row.
+    anchors : array of shape (K, d)
+        The anchors, one in each row.
+    codes : sparse or dense array of shape (n, K)
+        The code of each point.
+    m : int
+        The number of directions at each anchor, at most d.
 
-    >>> local_tangents([[1, 0], [3, 0]], [[2, 0]], [[1], [1]], m=2)
-    array([[[1., 0.],
-            [0., 0.]]])
+    Returns
+    -------
+    tangents : array of shape (K, m, d)
+        Orthonormal directions, the main one first. Where the offsets span fewer than m directions,
+        the rest are zero.
+
+    Raises
+    ------
+    ValueError
+        If `m` exceeds d, the shapes do not agree, or `X` and `anchors` are tables with their
+        columns in different orders.
+
+    In the book
+    -----------
+    They stand in for the true tangent planes in :numref:`Chapter %s <ch-anchors>`.
+
+    Examples
+    --------
+    >>> local_tangents([[1, 0], [3, 0]], [[2, 0]], [[1], [1]], m=2).tolist()
+    [[[1.0, 0.0], [0.0, 0.0]]]
     """
     X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
     users = as_codes(codes, (len(X), len(anchors))).tocsc()
@@ -50,10 +75,37 @@ def tangent_features(
 ) -> Codes:
     """The products γ_v(x)·(x − v)·e, for each of the `tangents` e at each anchor v.
 
-    With m tangents at an anchor, column ``v * m + j`` belongs to the jth at v. A row has m entries
-    for each anchor that its code uses. A linear model on codes and these features has a slope at
-    each anchor, as well as a value.
+    A linear model on codes and these features has a slope at each anchor, as well as a value.
 
+    Parameters
+    ----------
+    X : array of shape (n, d)
+        The points, one in each row.
+    anchors : array of shape (K, d)
+        The anchors, one in each row.
+    codes : sparse or dense array of shape (n, K)
+        The code of each point.
+    tangents : array of shape (K, m, d)
+        Directions at each anchor, such as those of :func:`local_tangents`.
+
+    Returns
+    -------
+    features : sparse array of shape (n, K·m)
+        Column ``v * m + j`` belongs to the jth tangent at v. A row has m entries for each anchor
+        that its code uses.
+
+    Raises
+    ------
+    ValueError
+        If the shapes do not agree, or `X` and `anchors` are tables with their columns in different
+        orders.
+
+    In the book
+    -----------
+    They give the fits with slopes of :numref:`Chapter %s <ch-anchors>`.
+
+    Examples
+    --------
     >>> tangent_features([[3, 1]], [[2, 0], [9, 9]], [[1, 0]], [[[1, 0]], [[0, 1]]]).toarray()
     array([[1., 0.]])
     """

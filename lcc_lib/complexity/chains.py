@@ -16,10 +16,27 @@ DEPTH_LIMIT = 52  # a finer scale than this is below the rounding of the values
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """Covers in d₂ of the rows of ``values``, at the scales 2⁻ʲ for j = 1, …, ``depth``.
+    """Covers in d₂ of a finite class, at the scales 2⁻ʲ for j = 1, …, ``depth``.
 
-    ``nets[j]`` holds the row numbers of the centres at level j, and ``nearest[j]`` the row number
-    of each function's nearest centre.
+    :func:`chain_of_nets` makes one.
+
+    Attributes
+    ----------
+    values : array of shape (N, n)
+        A row for each function, and a column for each sample point.
+    nets : dict of int to array
+        For each level j, the row numbers of its centres.
+    nearest : dict of int to array of shape (N,)
+        For each level j, the row number of each function's nearest centre.
+
+    In the book
+    -----------
+    It is the chain in the proof of :prf:ref:`thm-chaining`.
+
+    Examples
+    --------
+    >>> chain_of_nets([[0], [0.3], [0.6]], 2).approximation(1).ravel()
+    array([0.3, 0.3, 0.3])
     """
 
     values: Array
@@ -28,25 +45,71 @@ class Chain:
 
     @property
     def depth(self) -> int:
+        """The number of levels."""
         return len(self.nets)
 
     def approximation(self, j: int) -> Array:
-        """Each function's stand-in at level `j`. At level 0 that is the zero function."""
+        """Each function's stand-in at one level.
+
+        Parameters
+        ----------
+        j : int
+            The level, from 0 to ``depth``. At level 0 the stand-in is the zero function.
+
+        Returns
+        -------
+        array of shape (N, n)
+            The values of each function's nearest centre.
+        """
         if as_count(j, "j", least=0) > self.depth:
             raise ValueError(f"j = {j} exceeds the depth of the chain, {self.depth}")
         return self.values[self.nearest[j]] if j else np.zeros_like(self.values)
 
     def links(self, j: int) -> Array:
-        """The distinct steps from level `j` − 1 to level `j`, one in each row."""
+        """The distinct steps from level `j` − 1 to level `j`.
+
+        Parameters
+        ----------
+        j : int
+            The level, from 1 to ``depth``.
+
+        Returns
+        -------
+        array with n columns
+            A difference of stand-ins in each row.
+        """
         return np.unique(self.approximation(as_count(j, "j")) - self.approximation(j - 1), axis=0)
 
 
 def chain_of_nets(values: ArrayLike, depth: int, *, exact: bool = True) -> Chain:
-    """The :class:`Chain` of a class with a row for each function, and values in [−1, 1].
+    """The ever finer covers that lead to each function of a finite class.
 
-    The covers are smallest ones, within the limit of :func:`minimal_cover`, or with
-    ``exact=False`` greedy nets. `depth` is at most 52.
+    Parameters
+    ----------
+    values : array of shape (N, n)
+        A row for each function, and a column for each sample point.
+    depth : int
+        The number of levels, from 1 to 52.
+    exact : bool, default True
+        Whether the covers are smallest ones, or greedy nets.
 
+    Returns
+    -------
+    :class:`Chain`
+        The covers, and each function's path through them.
+
+    Raises
+    ------
+    ValueError
+        If a value lies outside [−1, 1], or if `exact` and there are more than 600 distinct
+        functions.
+
+    In the book
+    -----------
+    It builds the chain in the proof of :prf:ref:`thm-chaining`.
+
+    Examples
+    --------
     >>> chain_of_nets([[0], [0.3], [0.6]], 2).nets
     {1: array([1]), 2: array([0, 1, 2])}
     """

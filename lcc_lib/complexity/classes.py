@@ -22,7 +22,22 @@ TOSS_LIMIT = 10**7
 class LinearClass:
     """The functions a·x for a in the cube [−1, 1]ᵈ, on points with ‖x‖₁ ≤ 1.
 
-    The sample goes round the `d` coordinate vectors in turn.
+    The sample goes round the coordinate vectors in turn. The class is symmetric, so its one-sided
+    and two-sided averages agree.
+
+    Parameters
+    ----------
+    d : int
+        The number of coordinates.
+
+    In the book
+    -----------
+    It is the class of :prf:ref:`prop-linear-class`.
+
+    Examples
+    --------
+    >>> round(LinearClass(1).average(4), 12)
+    0.375
     """
 
     d: int
@@ -31,55 +46,177 @@ class LinearClass:
         as_count(self.d, "d")
 
     def log_covering(self, eps: float) -> float:
-        """The logarithm of ⌈1/ε⌉ᵈ, which bounds the covering number in d₁ and d₂ on any sample."""
+        """The logarithm of ⌈1/ε⌉ᵈ.
+
+        Parameters
+        ----------
+        eps : float
+            The scale, above zero.
+
+        Returns
+        -------
+        float
+            A bound on log N in d₁ and d₂, on any sample.
+        """
         return self.d * math.log(_cells(eps))
 
     def average(self, n: float) -> float:
-        """The exact Rademacher average on `n` points.
+        """The exact Rademacher average.
 
-        >>> round(LinearClass(1).average(4), 12)
-        0.375
+        Parameters
+        ----------
+        n : int or float
+            The sample size, a whole number that may be written as 1e6.
+
+        Returns
+        -------
+        float
+            The average on the class's own sample.
         """
         n = as_whole(n, "n")
         rounds, extra = divmod(n, int(self.d))
         return (extra * _walk(rounds + 1) + (self.d - extra) * _walk(rounds)) / n
 
     def chained_bound(self, n: float) -> float:
-        """12·I·√(d/n), which bounds both averages on any `n` points. I is the entropy integral.
+        """The bound 12·I·√(d/n), where I is the entropy integral.
 
+        Parameters
+        ----------
+        n : int or float
+            The sample size, at least 1.
+
+        Returns
+        -------
+        float
+            A bound on both averages, on any sample.
+
+        In the book
+        -----------
+        It is the right side of :prf:ref:`prop-linear-chained`.
+
+        Examples
+        --------
         >>> round(LinearClass(1).chained_bound(144), 4)
         1.0743
         """
         return 12 * _entropy_integral() * math.sqrt(self.d / as_size(n, "n"))
 
     def corners(self, n: int) -> Array:
-        """The values of the 2ᵈ extreme functions, which have the same average. For d ≤ 16."""
+        """The extreme functions, which have the same average as the whole class.
+
+        Parameters
+        ----------
+        n : int
+            The sample size.
+
+        Returns
+        -------
+        array of shape (2ᵈ, n)
+            Their values on the sample.
+
+        Raises
+        ------
+        ValueError
+            If d exceeds 16.
+        """
         return _sign_vectors(self.d, "d")[:, np.arange(as_count(n, "n")) % self.d]
 
 
 @dataclass(frozen=True)
 class LipschitzClass:
-    """The 1-Lipschitz functions on [0, 1] with f(0) = 0. The sample is 1/n, 2/n, …, 1."""
+    """The 1-Lipschitz functions on [0, 1] with f(0) = 0.
+
+    The sample is 1/n, 2/n, …, 1. The class is symmetric, so its one-sided and two-sided averages
+    agree.
+
+    In the book
+    -----------
+    It is the class of :prf:ref:`prop-lipschitz-class`.
+
+    Examples
+    --------
+    >>> round(LipschitzClass().average(2), 12)
+    0.5
+    """
 
     def log_covering(self, eps: float) -> float:
-        """(⌈1/ε⌉ − 1)·log 2, which bounds log N in d₁ and d₂ on any sample."""
+        """The number (⌈1/ε⌉ − 1)·log 2.
+
+        Parameters
+        ----------
+        eps : float
+            The scale, above zero.
+
+        Returns
+        -------
+        float
+            A bound on log N in d₁ and d₂, on any sample.
+        """
         return (_cells(eps) - 1) * math.log(2)
 
     def average(self, n: float) -> float:
-        """The exact Rademacher average on `n` points."""
+        """The exact Rademacher average.
+
+        Parameters
+        ----------
+        n : int or float
+            The sample size, a whole number that may be written as 1e6.
+
+        Returns
+        -------
+        float
+            The average on the class's own sample.
+        """
         n = as_whole(n, "n")
         return (2 * n + 2 - n % 2) / (3 * n) * _walk(n) / n
 
     def corners(self, n: int) -> Array:
-        """The values of the 2ⁿ zigzags, which have the same average. For n ≤ 16."""
+        """The zigzags, which have the same average as the whole class.
+
+        Parameters
+        ----------
+        n : int
+            The sample size.
+
+        Returns
+        -------
+        array of shape (2ⁿ, n)
+            Their values on the sample.
+
+        Raises
+        ------
+        ValueError
+            If `n` exceeds 16.
+        """
         return _sign_vectors(as_count(n, "n"), "n").cumsum(axis=1) / n
 
 
 def random_class_average(N: float, n: float) -> float:
-    """The exact mean one-sided average of `N` functions whose values are independent signs.
+    """The exact mean one-sided average of functions whose values are independent signs.
 
-    `N` may be written as 1e100. The limit on `n` is 10⁷.
+    Parameters
+    ----------
+    N : int or float
+        The number of functions, which may be written as 1e100.
+    n : int or float
+        The sample size, a whole number that may be written as 1e6.
 
+    Returns
+    -------
+    float
+        The Rademacher average, in expectation over the class.
+
+    Raises
+    ------
+    ValueError
+        If `n` exceeds 10⁷.
+
+    In the book
+    -----------
+    It shows how nearly :prf:ref:`lem-massart` is attained.
+
+    Examples
+    --------
     >>> random_class_average(2, 1)
     0.5
     """

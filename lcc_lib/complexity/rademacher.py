@@ -15,11 +15,33 @@ WORK_LIMIT = 2**37  # functions times sign vectors: a few minutes
 
 
 def rademacher_average(values: ArrayLike, *, absolute: bool) -> float:
-    """The mean over all signs σ of the largest mean(σᵢ·f(xᵢ)), taken in size if `absolute`.
+    """The exact Rademacher average of a finite class.
 
-    `values` has a row for each function and a column for each of the n sample points. The limits
-    are n ≤ 30, and 2³⁷ for the number of functions times 2ⁿ.
+    It is the mean over all signs σ of the largest mean(σᵢ·f(xᵢ)), taken in size if `absolute`.
 
+    Parameters
+    ----------
+    values : array of shape (N, n)
+        A row for each function, and a column for each sample point.
+    absolute : bool
+        True for the two-sided average, and False for the one-sided.
+
+    Returns
+    -------
+    float
+        The average.
+
+    Raises
+    ------
+    ValueError
+        If n exceeds 30, or N·2ⁿ exceeds 2³⁷. Then use :func:`estimate_rademacher`.
+
+    In the book
+    -----------
+    It gives both averages of :prf:ref:`def-rademacher`.
+
+    Examples
+    --------
     >>> [rademacher_average([[1, 1, 1, 1]], absolute=a) for a in (True, False)]
     [0.375, 0.0]
     """
@@ -35,10 +57,27 @@ def rademacher_average(values: ArrayLike, *, absolute: bool) -> float:
 
 @dataclass(frozen=True)
 class RademacherEstimate:
-    """A ``mean`` over random signs, with its ``stderr``.
+    """A Rademacher average estimated from random signs.
 
-    By McDiarmid's inequality, the chance that the true average is more than ``margin`` away from
-    the mean is at most 10⁻⁶.
+    Attributes
+    ----------
+    mean : float
+        The mean over the draws.
+    stderr : float
+        Its standard error.
+    margin : float
+        By McDiarmid's inequality, the mean is farther than this from the true average with
+        probability at most 10⁻⁶.
+
+    In the book
+    -----------
+    It estimates an average of :prf:ref:`def-rademacher`.
+
+    Examples
+    --------
+    >>> estimate = estimate_rademacher([[1, 1, 1, 1]], absolute=True, draws=1000, rng=0)
+    >>> abs(estimate.mean - 0.375) < estimate.margin
+    True
     """
 
     mean: float
@@ -49,7 +88,33 @@ class RademacherEstimate:
 def estimate_rademacher(
     values: ArrayLike, *, absolute: bool, draws: int, rng: np.random.Generator | int
 ) -> RademacherEstimate:
-    """Estimate :func:`rademacher_average` from `draws` random sign vectors, at any size."""
+    """An estimate of :func:`rademacher_average` from random signs, at any size.
+
+    Parameters
+    ----------
+    values : array of shape (N, n)
+        A row for each function, and a column for each sample point.
+    absolute : bool
+        True for the two-sided average, and False for the one-sided.
+    draws : int
+        The number of sign vectors, at least 2.
+    rng : numpy.random.Generator or int
+        The source of randomness, or a seed.
+
+    Returns
+    -------
+    :class:`RademacherEstimate`
+        The estimate, and how far it may be out.
+
+    In the book
+    -----------
+    It estimates either average of :prf:ref:`def-rademacher`.
+
+    Examples
+    --------
+    >>> estimate_rademacher([[1], [-1]], absolute=False, draws=10, rng=0).mean
+    1.0
+    """
     values, absolute = as_points(values, "values"), as_flag(absolute, "absolute")
     draws = as_count(draws, "draws", least=2)
     rng = as_rng(rng)

@@ -11,11 +11,31 @@ EXACT_COVER_LIMIT = 600
 
 
 def epsilon_net(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> Indices:
-    """Indices of a cover whose centres are more than `eps` apart.
+    """A cover whose centres are more than `eps` apart.
 
     The net is greedy: a point becomes a centre unless an earlier centre covers it. Its size lies
     between the covering numbers at `eps` and at `eps`/2.
 
+    Parameters
+    ----------
+    points : array of shape (n, d)
+        The points, one in each row.
+    eps : float
+        The radius of the balls, above zero.
+    norm : :class:`Norm`, default EUCLIDEAN
+        The norm that measures distances.
+
+    Returns
+    -------
+    centres : array of int
+        The row numbers of the centres, in increasing order.
+
+    In the book
+    -----------
+    It is the net of :prf:ref:`def-cover`, and :prf:ref:`lem-nets` bounds its size.
+
+    Examples
+    --------
     >>> epsilon_net([[0], [1], [2], [3], [4]], 1)
     array([0, 2, 4])
     """
@@ -32,11 +52,35 @@ def epsilon_net(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> Ind
 
 
 def minimal_cover(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> Indices:
-    """Indices of a cover with as few centres as possible, by integer programming.
+    """A cover with as few centres as possible, chosen among the points.
 
-    The problem is NP-hard. More than 600 distinct points are refused, and a few hundred with no
-    structure can take minutes.
+    The problem is NP-hard, and a few hundred points with no structure can take minutes.
 
+    Parameters
+    ----------
+    points : array of shape (n, d)
+        The points, one in each row.
+    eps : float
+        The radius of the balls, above zero.
+    norm : :class:`Norm`, default EUCLIDEAN
+        The norm that measures distances.
+
+    Returns
+    -------
+    centres : array of int
+        The row numbers of the centres, in increasing order.
+
+    Raises
+    ------
+    ValueError
+        If there are more than 600 distinct points.
+
+    In the book
+    -----------
+    It is a smallest cover in the sense of :prf:ref:`def-cover`.
+
+    Examples
+    --------
     >>> minimal_cover([[0], [1], [2]], 1)
     array([1])
     """
@@ -56,6 +100,31 @@ def minimal_cover(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> I
 def covering_number(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> int:
     """The size of a :func:`minimal_cover`.
 
+    Parameters
+    ----------
+    points : array of shape (n, d)
+        The points, one in each row.
+    eps : float
+        The radius of the balls, above zero.
+    norm : :class:`Norm`, default EUCLIDEAN
+        The norm that measures distances.
+
+    Returns
+    -------
+    int
+        The fewest closed balls, centred on points, that hold them all.
+
+    Raises
+    ------
+    ValueError
+        If there are more than 600 distinct points.
+
+    In the book
+    -----------
+    It is the covering number of :prf:ref:`def-cover`.
+
+    Examples
+    --------
     >>> covering_number([[0], [1], [2], [3], [4]], 1)
     2
     """

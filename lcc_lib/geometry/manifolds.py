@@ -13,10 +13,28 @@ from lcc_lib.geometry.norms import EUCLIDEAN, Norm, QuadraticNorm, as_norm
 
 
 class Manifold(ABC):
-    """A compact manifold of dimension ``dim`` in a space of dimension ``ambient_dim``.
+    """A compact manifold that can be sampled.
 
-    A subclass gives those two, :meth:`sample` and :meth:`tangents`, and sets ``c1`` if a proof
-    gives the Euclidean curvature constant for p = 1.
+    A subclass gives ``dim``, ``ambient_dim``, :meth:`sample` and :meth:`tangents`, and sets ``c1``
+    if a proof gives it.
+
+    Attributes
+    ----------
+    dim : int
+        The intrinsic dimension m.
+    ambient_dim : int
+        The number d of coordinates.
+    c1 : float or None
+        The Euclidean curvature constant for p = 1, if one is proven.
+
+    In the book
+    -----------
+    It is the manifold of :prf:ref:`def-manifold`.
+
+    Examples
+    --------
+    >>> Circle().embedded(5, rng=0).sample(3, rng=1).shape
+    (3, 5)
     """
 
     dim: int
@@ -25,15 +43,62 @@ class Manifold(ABC):
 
     @abstractmethod
     def sample(self, n: int, rng: np.random.Generator | int) -> Array:
-        """`n` independent points, uniform in length or area."""
+        """Independent points, uniform in length or area.
+
+        Parameters
+        ----------
+        n : int
+            How many to draw.
+        rng : numpy.random.Generator or int
+            The source of randomness, or a seed.
+
+        Returns
+        -------
+        array of shape (n, d)
+            The points.
+        """
 
     @abstractmethod
     def tangents(self, points: ArrayLike) -> Array:
-        """An orthonormal tangent frame at each point, with shape (n, ``dim``, ``ambient_dim``)."""
+        """An orthonormal frame of the tangent plane at each point.
+
+        Parameters
+        ----------
+        points : array of shape (n, d)
+            Points of the manifold.
+
+        Returns
+        -------
+        array of shape (n, m, d)
+            The frames, each with a vector in each row.
+        """
 
     def curvature_constant(self, p: float = 1, *, norm: Norm = EUCLIDEAN) -> float:
         """A proven c_p: x′ lies within c_p‖x′ − x‖^(1+p) of the tangent plane at x.
 
+        Parameters
+        ----------
+        p : float, default 1
+            The smoothness exponent, in (0, 1].
+        norm : :class:`Norm`, default EUCLIDEAN
+            The Euclidean norm, or a :class:`QuadraticNorm`.
+
+        Returns
+        -------
+        float
+            The constant, which need not be the least.
+
+        Raises
+        ------
+        ValueError
+            If ``c1`` is None, or `norm` is of another kind or on another space.
+
+        In the book
+        -----------
+        It is the constant of :prf:ref:`prop-curvature`.
+
+        Examples
+        --------
         >>> Sphere(radius=2).curvature_constant()
         0.25
         """
@@ -45,7 +110,21 @@ class Manifold(ABC):
         return float(self.c1**p * spectrum[-1] ** 0.5 / spectrum[0] ** ((1 + p) / 2))
 
     def embedded(self, ambient_dim: int, rng: np.random.Generator | int) -> "Embedded":
-        """The same manifold, turned at random in a space of `ambient_dim` dimensions."""
+        """The same manifold, turned at random in a larger space.
+
+        Parameters
+        ----------
+        ambient_dim : int
+            The new number of coordinates, no fewer than the present one.
+        rng : numpy.random.Generator or int
+            The source of randomness, or a seed.
+
+        Returns
+        -------
+        :class:`Manifold`
+            A rigid copy. Its point for x is ``x @ frame``, where its ``frame`` has orthonormal
+            rows.
+        """
         return Embedded(self, ambient_dim, rng)
 
     def _points(self, points: ArrayLike) -> Array:
@@ -71,7 +150,24 @@ class Embedded(Manifold):
 
 
 class Sphere(Manifold):
-    """The sphere of dimension `dim` about the origin of a space with one dimension more."""
+    """The sphere about the origin of a space with one dimension more than its own.
+
+    Parameters
+    ----------
+    dim : int, default 2
+        The intrinsic dimension.
+    radius : float, default 1
+        The radius, above zero.
+
+    In the book
+    -----------
+    :prf:ref:`prop-curvature` gives its curvature constant.
+
+    Examples
+    --------
+    >>> Sphere(4).sample(10, rng=0).shape
+    (10, 5)
+    """
 
     def __init__(self, dim: int = 2, *, radius: float = 1) -> None:
         self.dim, self.radius = as_count(dim, "dim"), as_positive(radius, "radius")
@@ -87,19 +183,61 @@ class Sphere(Manifold):
 
 
 class Circle(Sphere):
-    """The circle about the origin of the plane."""
+    """The circle about the origin of the plane.
+
+    Parameters
+    ----------
+    radius : float, default 1
+        The radius, above zero.
+
+    In the book
+    -----------
+    :prf:ref:`prop-circle-cover` counts its covers.
+
+    Examples
+    --------
+    >>> Circle(radius=2).at([0])
+    array([[2., 0.]])
+    """
 
     def __init__(self, *, radius: float = 1) -> None:
         super().__init__(1, radius=radius)
 
     def at(self, angles: ArrayLike) -> Array:
-        """The points at the given angles."""
+        """The points at the given angles.
+
+        Parameters
+        ----------
+        angles : float or array
+            Angles in radians, anticlockwise from the first axis.
+
+        Returns
+        -------
+        array of shape (..., 2)
+            A point for each angle.
+        """
         angles = as_array(angles, "angles")
         return self.radius * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
 
     def covering_number(self, eps: float) -> int:
-        """The covering number of the whole circle.
+        """The covering number of the whole circle, in the Euclidean norm.
 
+        Parameters
+        ----------
+        eps : float
+            The radius of the balls, above zero.
+
+        Returns
+        -------
+        int
+            The fewest closed balls, centred on the circle, that cover it.
+
+        In the book
+        -----------
+        It is the count of :prf:ref:`prop-circle-cover`.
+
+        Examples
+        --------
         >>> [Circle().covering_number(eps) for eps in (2, 1, 0.1)]
         [1, 3, 32]
         """
@@ -110,7 +248,29 @@ class Circle(Sphere):
 
 
 class Torus(Manifold):
-    """The points of ℝ³ at distance `r` from a horizontal circle of radius `R`."""
+    """The points of ℝ³ at distance `r` from a horizontal circle of radius `R`.
+
+    Parameters
+    ----------
+    R : float, default 2
+        The radius of the core circle.
+    r : float, default 1
+        The radius of the tube.
+
+    Raises
+    ------
+    ValueError
+        Unless 0 < `r` < `R`.
+
+    In the book
+    -----------
+    :prf:ref:`prop-curvature` gives its curvature constant.
+
+    Examples
+    --------
+    >>> Torus(3, 1).at(0, 0)
+    array([4., 0., 0.])
+    """
 
     dim, ambient_dim = 2, 3
 
@@ -121,7 +281,19 @@ class Torus(Manifold):
         self.c1 = 1 / (2 * min(self.r, self.R - self.r))
 
     def at(self, around: ArrayLike, across: ArrayLike) -> Array:
-        """The points at angle `around` the axis and angle `across` the tube."""
+        """The points at the given pairs of angles.
+
+        Parameters
+        ----------
+        around, across : float or array
+            Radians around the axis, and across the tube from its outer rim. They are broadcast
+            together.
+
+        Returns
+        -------
+        array of shape (..., 3)
+            A point for each pair.
+        """
         a, b = np.broadcast_arrays(as_array(around, "around"), as_array(across, "across"))
         radius = self.R + self.r * np.cos(b)
         return np.stack([radius * np.cos(a), radius * np.sin(a), self.r * np.sin(b)], axis=-1)
@@ -139,7 +311,19 @@ class Torus(Manifold):
 
 
 class SwissRoll(Manifold):
-    """The sheet (t cos t, h, t sin t) for 3π/2 ≤ t ≤ 9π/2 and 0 ≤ h ≤ 21. No c_p is proven."""
+    """The sheet (t cos t, h, t sin t) for 3π/2 ≤ t ≤ 9π/2 and 0 ≤ h ≤ 21.
+
+    No curvature constant is proven for it.
+
+    In the book
+    -----------
+    Anchors are learned on it in :numref:`Chapter %s <ch-anchors>`.
+
+    Examples
+    --------
+    >>> SwissRoll().sample(10, rng=0).shape
+    (10, 3)
+    """
 
     dim, ambient_dim = 2, 3
 
@@ -150,7 +334,18 @@ class SwissRoll(Manifold):
         return np.column_stack([t * np.cos(t), rng.uniform(0, 21, n), t * np.sin(t)])
 
     def parameters(self, points: ArrayLike) -> Array:
-        """The columns t and h of points on the sheet."""
+        """Where points lie on the sheet.
+
+        Parameters
+        ----------
+        points : array of shape (n, 3)
+            Points of the sheet.
+
+        Returns
+        -------
+        array of shape (n, 2)
+            The columns t and h.
+        """
         x, h, z = self._points(points).T
         return np.column_stack([np.hypot(x, z), h])
 

@@ -12,11 +12,40 @@ from lcc_lib._solvers.lengths import lengths
 
 
 class Norm(ABC):
-    """A norm on ℝᵈ. Called on an array, it gives the lengths along the last axis."""
+    """A norm on ℝᵈ. Called on an array, it gives the lengths along the last axis.
+
+    A subclass gives ``order``, :meth:`coordinates` and :attr:`dual`.
+
+    Attributes
+    ----------
+    order : float
+        The p for which this is an ℓ_p norm, after a linear change of coordinates.
+
+    In the book
+    -----------
+    Smoothness, in :prf:ref:`def-smooth`, is measured in a norm.
+
+    Examples
+    --------
+    >>> isinstance(EUCLIDEAN, Norm), float(EUCLIDEAN([3, 4]))
+    (True, 5.0)
+    """
 
     order: float
 
     def __call__(self, x: ArrayLike) -> Array:
+        """The length of each vector.
+
+        Parameters
+        ----------
+        x : array of shape (..., d)
+            Vectors, along the last axis.
+
+        Returns
+        -------
+        array of shape (...)
+            Their lengths.
+        """
         x = as_array(x, "x")
         if x.ndim == 0 or x.shape[-1] == 0:
             raise ValueError(f"x must have coordinates on its last axis, but has shape {x.shape}")
@@ -24,7 +53,18 @@ class Norm(ABC):
 
     @abstractmethod
     def coordinates(self, x: Array) -> Array:
-        """The coordinates in which this is the ℓ_p norm with p = ``order``."""
+        """The coordinates in which this is the ℓ_p norm with p = ``order``. The map is linear.
+
+        Parameters
+        ----------
+        x : ndarray of shape (..., d)
+            Vectors, along the last axis.
+
+        Returns
+        -------
+        array of shape (..., d)
+            Their new coordinates.
+        """
 
     @property
     @abstractmethod
@@ -34,8 +74,24 @@ class Norm(ABC):
 
 @dataclass(frozen=True)
 class LpNorm(Norm):
-    """The ℓ_p norm, for 1 ≤ p = `order` ≤ ∞.
+    """The ℓ_p norm.
 
+    Parameters
+    ----------
+    order : float
+        The exponent p, from 1 to ``np.inf``.
+
+    Raises
+    ------
+    ValueError
+        If `order` is below 1.
+
+    In the book
+    -----------
+    The constants of :prf:ref:`lem-test-functions` depend on its dual.
+
+    Examples
+    --------
     >>> float(LpNorm(1)([3, -4])), float(LpNorm(1).dual([3, -4]))
     (7.0, 4.0)
     """
@@ -55,8 +111,29 @@ class LpNorm(Norm):
 
 
 class QuadraticNorm(Norm):
-    """The A-norm √(xᵀAx), for a symmetric positive definite matrix `A`.
+    """The A-norm √(xᵀAx).
 
+    Parameters
+    ----------
+    A : array of shape (d, d)
+        A symmetric positive definite matrix.
+
+    Attributes
+    ----------
+    A : array of shape (d, d)
+        A copy of the matrix, made exactly symmetric.
+
+    Raises
+    ------
+    ValueError
+        If `A` is not square, not symmetric, or not positive definite to working precision.
+
+    In the book
+    -----------
+    :prf:ref:`thm-manifold-coding` holds in such a norm.
+
+    Examples
+    --------
     >>> float(QuadraticNorm([[9, 0], [0, 4]])([1, 2]))
     5.0
     """

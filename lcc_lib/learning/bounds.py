@@ -21,9 +21,29 @@ from lcc_lib.learning.losses import Loss, as_loss
 def stability_bound(codes: CodesLike, slopes: ArrayLike, lam: float, n: float) -> Array:
     """How far each row's prediction can move when the row joins `n` others: ``|s|·‖x‖²/(2λn)``.
 
-    `slopes` are those that certify the fit on all n + 1 rows with the factor 1/n, which is
-    :func:`fit_ridge` with ``lam * n / (n + 1)``.
+    Parameters
+    ----------
+    codes : sparse or dense array of shape (rows, K)
+        The codes of the rows in question, usually all n + 1.
+    slopes : array of shape (rows,)
+        Their slopes in a certificate of the fit on all n + 1 rows with the factor 1/n. That is
+        :func:`fit_ridge` with ``lam * n / (n + 1)``.
+    lam : float
+        The weight λ of the penalty, above zero.
+    n : int or float
+        The sample size, at least 1.
 
+    Returns
+    -------
+    array of shape (rows,)
+        The bounds.
+
+    In the book
+    -----------
+    It is the right side of :prf:ref:`lem-stability`.
+
+    Examples
+    --------
     >>> stability_bound([[1, 0], [0.5, 0.5]], [-1, 1], lam=0.5, n=1)
     array([1. , 0.5])
     """
@@ -35,7 +55,26 @@ def stability_bound(codes: CodesLike, slopes: ArrayLike, lam: float, n: float) -
 
 @dataclass(frozen=True)
 class RiskBound:
-    """Three terms, whose ``total`` bounds the expected risk of the fit less the risk of f."""
+    """Three terms, whose ``total`` bounds the expected risk of the fit less the risk of f.
+
+    Attributes
+    ----------
+    penalty : float
+        The price of the distance from the prior to f.
+    estimation : float
+        The price of having only a sample.
+    approximation : float
+        The price of the coding.
+
+    In the book
+    -----------
+    They are the terms of :prf:ref:`thm-generalization`.
+
+    Examples
+    --------
+    >>> RiskBound(penalty=2.5, estimation=0.25, approximation=0.25).total
+    3.0
+    """
 
     penalty: float
     estimation: float
@@ -43,6 +82,7 @@ class RiskBound:
 
     @property
     def total(self) -> float:
+        """The sum of the three terms."""
         return self.penalty + self.estimation + self.approximation
 
 
@@ -59,11 +99,43 @@ def generalization_bound(
 ) -> RiskBound:
     """The terms λ‖f − g‖², B²·E‖x‖²/(2λn) and B·Q of the generalization bound.
 
-    `values` and `prior` are f and g at the anchors, `squared_norm` is the mean squared coding
-    norm, and `Q` is the localization measure with the constants of f. In place of a `loss` you may
-    give its Lipschitz constant B. With ``convex=False`` the middle term is doubled, and the bound
-    holds for a global minimiser with any Lipschitz loss.
+    Parameters
+    ----------
+    loss : :class:`Loss`, str or float
+        A Lipschitz loss, its name, or its Lipschitz constant B.
+    lam : float
+        The weight λ of the penalty, above zero.
+    n : int or float
+        The sample size, at least 1.
+    values : array of shape (K,)
+        The smooth function f at the anchors.
+    squared_norm : float
+        The mean squared coding norm.
+    Q : float
+        The localization measure, with the constants of f.
+    prior : array of shape (K,), optional
+        The prior g at the anchors. By default it is zero.
+    convex : bool, default True
+        If False the middle term is doubled, and the bound holds for a global minimiser with any
+        Lipschitz loss.
 
+    Returns
+    -------
+    :class:`RiskBound`
+        The three terms.
+
+    Raises
+    ------
+    ValueError
+        If the loss has no Lipschitz constant, as the squared loss has none.
+
+    In the book
+    -----------
+    It is the bound of :prf:ref:`thm-generalization`, or with ``convex=False`` of
+    :prf:ref:`thm-nonconvex`.
+
+    Examples
+    --------
     >>> generalization_bound("hinge", 0.5, 10, values=[1, 2], squared_norm=1, Q=0.25)
     RiskBound(penalty=2.5, estimation=0.1, approximation=0.25)
     """

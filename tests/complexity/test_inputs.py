@@ -100,7 +100,11 @@ def test_a_word_is_not_a_flag(call):
 
 @pytest.mark.parametrize(
     "average",
-    [lcc.LinearClass(3).average, lcc.LipschitzClass().average, partial(lcc.random_class_average, 5)],
+    [
+        lcc.LinearClass(3).average,
+        lcc.LipschitzClass().average,
+        partial(lcc.random_class_average, 5),
+    ],
 )
 def test_a_whole_sample_size_may_be_a_float(average):
     assert average(1e3) == average(1000)
