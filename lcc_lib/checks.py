@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from lcc_lib._inputs import as_nonnegative
+from lcc_lib._inputs import as_nonnegative, refuse_masked
 
 __all__ = ["check_eq", "check_le", "check_lt"]
 
@@ -35,11 +35,33 @@ def check_le(
     atol: float = 0,
     hardest: bool | str = False,
 ) -> None:
-    """Assert ``left <= right`` in every entry, up to ``atol + rtol * max(|left|, |right|)``.
+    """Assert ``left <= right`` in every entry, and print the closest case.
 
-    `hardest` marks the hardest known case of a whole bound, whose ratio is the bound's sharpness.
-    Give ``True``, or a name if the claim has several parts.
+    The tolerance is ``atol + rtol * max(|left|, |right|)``.
 
+    Parameters
+    ----------
+    left, right : number or array
+        The two sides. They have one shape, or one is a scalar.
+    claim : str, optional
+        The label of the result that is checked. It begins the printed line.
+    rtol : float, default 1e-9
+        The tolerance, relative to the larger side in size.
+    atol : float, default 0
+        A further, absolute tolerance.
+    hardest : bool or str, default False
+        Marks the hardest known case of a whole bound, whose ratio is the bound's sharpness. Give
+        True, or a name if the claim has several parts.
+
+    Raises
+    ------
+    AssertionError
+        If an entry fails or is NaN, or the sides are empty or differ in shape.
+    ValueError
+        If a side has masked or complex entries, or a tolerance is negative.
+
+    Examples
+    --------
     >>> check_le([1, 3], 4, claim="lem-example")
     ✓ lem-example: ≤ in 2 cases; closest 3 ≤ 4 (ratio 0.75)
     >>> check_le(4, 4, claim="lem-example", hardest="upper bound")
@@ -54,8 +76,30 @@ def check_le(
 def check_eq(
     left: Any, right: Any, *, claim: str | None = None, rtol: float = 1e-9, atol: float = 0
 ) -> None:
-    """Assert ``left == right`` in every entry, up to ``atol + rtol * max(|left|, |right|)``.
+    """Assert ``left == right`` in every entry, and print the largest difference.
 
+    The tolerance is ``atol + rtol * max(|left|, |right|)``.
+
+    Parameters
+    ----------
+    left, right : number or array
+        The two sides. They have one shape, or one is a scalar.
+    claim : str, optional
+        The label of the result that is checked. It begins the printed line.
+    rtol : float, default 1e-9
+        The tolerance, relative to the larger side in size.
+    atol : float, default 0
+        A further, absolute tolerance.
+
+    Raises
+    ------
+    AssertionError
+        If an entry fails or is NaN, or the sides are empty or differ in shape.
+    ValueError
+        If a side has masked or complex entries, or a tolerance is negative.
+
+    Examples
+    --------
     >>> check_eq(0.1 + 0.2, 0.3)
     ✓ = in 1 case; largest difference 5.6e-17
     """
@@ -66,6 +110,24 @@ def check_eq(
 def check_lt(left: Any, right: Any, *, claim: str | None = None, rtol: float = 1e-9) -> None:
     """Assert ``left < right`` by more than the tolerance, as a counterexample must.
 
+    Parameters
+    ----------
+    left, right : number or array
+        The two sides. They have one shape, or one is a scalar.
+    claim : str, optional
+        The label of the result that is checked. It begins the printed line.
+    rtol : float, default 1e-9
+        The tolerance, relative to the larger side in size.
+
+    Raises
+    ------
+    AssertionError
+        If an entry fails or is NaN, or the sides are empty or differ in shape.
+    ValueError
+        If a side has masked or complex entries, or a tolerance is negative.
+
+    Examples
+    --------
     >>> check_lt(Fraction(1, 25), Fraction(128, 3125))
     ✓ < in 1 case; closest 0.04 < 0.04096 (ratio 0.977)
     """
@@ -84,16 +146,17 @@ def _check(
 ) -> None:
     __tracebackhide__ = True
     prefix = _prefix(claim, hardest)
-    tolerances: Any = as_nonnegative(rtol, "rtol"), as_nonnegative(atol, "atol")
+    relative: Any = as_nonnegative(rtol, "rtol")
+    absolute: Any = as_nonnegative(atol, "atol")
     left, right, shape = _sides(left, right, prefix)
     if left.dtype == object:
-        tolerances = [Fraction(tolerance) for tolerance in tolerances]
+        relative, absolute = Fraction(relative), Fraction(absolute)
 
     with np.errstate(invalid="ignore", over="ignore"):
         excess = np.where(left == right, 0, left - right)
     size = np.maximum(abs(left), abs(right))
     size = np.where(size == np.inf, 0, size)  # infinity earns no tolerance
-    slack = tolerances[1] + tolerances[0] * size
+    slack = absolute + relative * size
     if relation == "=":
         excess = abs(excess)
     failed = excess >= -slack if relation == "<" else excess > slack
@@ -112,13 +175,13 @@ def _check(
         detail = f"largest difference {_float(excess.max()):.2g}" if excess.any() else "exactly"
     else:
         # A case with zero on both sides says nothing about how tight a bound is.
-        telling = against_zero | (size > tolerances[1]) | (abs(excess) == np.inf)
+        telling = against_zero | (size > absolute) | (abs(excess) == np.inf)
         closest = _first(telling, nearness, excess)
         a, b = _float(left[closest]), _float(right[closest])
         detail = f"closest {a:.4g} {relation} {b:.4g}"
         if hardest and abs(excess[closest]) <= slack[closest]:
             detail += " (attained)"
-        elif 0 <= a < np.inf and b > tolerances[1] and not against_zero:
+        elif 0 <= a < np.inf and b > absolute and not against_zero:
             detail += f" (ratio {_ratio(a / b, hardest)})"
         elif excess[closest] > 0:
             detail += " (within tolerance)"
@@ -151,10 +214,7 @@ def _ratio(ratio: float, hardest: bool | str) -> str:
 def _sides(left: Any, right: Any, prefix: str) -> tuple[Any, Any, tuple[int, ...]]:
     """Both sides, flat and of one length, as fractions if that loses nothing."""
     __tracebackhide__ = True
-    sides = [np.asarray(s.toarray() if hasattr(s, "toarray") else s) for s in (left, right)]
-    for i, given in enumerate([left, right]):
-        if isinstance(given, list | tuple) and sides[i].dtype == float:
-            sides[i] = np.array(given, dtype=object)  # NumPy rounds some lists of large integers
+    sides = [_as_side(left, f"{prefix}left"), _as_side(right, f"{prefix}right")]
     shapes = [side.shape for side in sides]
     if all(shapes) and shapes[0] != shapes[1]:
         raise _Failure(f"{prefix}the sides have shapes {shapes[0]} and {shapes[1]}")
@@ -174,6 +234,14 @@ def _sides(left: Any, right: Any, prefix: str) -> tuple[Any, Any, tuple[int, ...
         if (nan := np.isnan(sides[i])).any():
             raise _Failure(f"{prefix}{name} is NaN{_place(int(nan.argmax()), shape)}")
     return sides[0], sides[1], shape
+
+
+def _as_side(given: Any, name: str) -> Any:
+    refuse_masked(given, name)
+    side = np.asarray(given.toarray() if hasattr(given, "toarray") else given)
+    if isinstance(given, list | tuple) and side.dtype == float:
+        return np.array(given, dtype=object)  # NumPy rounds some lists of large integers
+    return side
 
 
 def _float(number: Any) -> float:
