@@ -43,7 +43,6 @@ sphinx:
     napoleon_custom_sections:
       - [Attributes, params_style]
       - [Raises, params_style]
-      - In the book
     default_role: code
     bibtex_reference_style: author_year
     bibtex_default_style: plain

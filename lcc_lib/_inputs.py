@@ -92,9 +92,7 @@ def as_points(values: ArrayLike, name: str, width: int | None = None) -> Array:
     return points
 
 
-def as_points_and_anchors(
-    X: ArrayLike, anchors: ArrayLike, *, any_scale: bool = False
-) -> tuple[Array, Array]:
+def as_points_and_anchors(X: ArrayLike, anchors: ArrayLike) -> tuple[Array, Array]:
     """Two matrices with the same columns."""
     refuse_reordered("X and anchors", X, anchors)
     X, anchors = as_points(X, "X"), as_points(anchors, "anchors")
@@ -103,8 +101,6 @@ def as_points_and_anchors(
             f"X and anchors must have the same width, but have {X.shape[1]} and "
             f"{anchors.shape[1]} columns"
         )
-    if not any_scale:
-        refuse_tiny("X and anchors", X, anchors)
     return X, anchors
 
 
@@ -145,6 +141,7 @@ def _require_matrix(shape: tuple[int, ...], name: str) -> None:
 def as_number(value: object, name: str) -> float:
     """A finite real number."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
+        refuse_masked(value, name)
         value = value.item()
     number: Any = value
     if not isinstance(value, Real) or not abs(number) <= sys.float_info.max:

@@ -119,8 +119,8 @@ class Estimate:
     ValueError
         If there are fewer than two replications, or a value is masked or not finite.
 
-    In the book
-    -----------
+    References
+    ----------
     It carries the simulated risks of :numref:`Chapter %s <ch-generalization>`.
 
     Examples

@@ -12,7 +12,7 @@ import lcc_lib
 from lcc_lib import plots
 
 BOOK = Path(__file__).parents[1] / "book"
-ORDER = ["Parameters", "Attributes", "Returns", "Raises", "Warns", "In the book", "Examples"]
+ORDER = ["Parameters", "Attributes", "Returns", "Raises", "Warns", "References", "Examples"]
 HEADING = re.compile(r"^(\S.*)\n-{3,}$", re.MULTILINE)
 LINK = re.compile(r":(?:prf:ref|numref|ref|eq):`(?:[^`<]*<)?([^`<>]+)>?`")
 LABEL = re.compile(r"^\((\S+)\)=$|^ *:?(?:label|name): *(\S+)$|^\$\$ *\((\S+)\)$", re.MULTILINE)
@@ -107,7 +107,7 @@ def test_what_is_returned_is_described(thing):
 
 @each(NAMES)
 def test_a_name_leads_to_its_place_in_the_book(thing, labels):
-    cited = set(LINK.findall(sections(thing).get("In the book", "")))
+    cited = set(LINK.findall(sections(thing).get("References", "")))
     assert cited
     assert not cited - labels
 

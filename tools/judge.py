@@ -112,7 +112,7 @@ class Judge:
         if not mutant.file.startswith("lcc_lib/"):
             return None
         module = Path(mutant.file).relative_to("lcc_lib")
-        own = ROOT / "tests" / module.with_name(f"test_{module.name}")
+        own = ROOT / "tests" / module.parent.name.lstrip("_") / f"test_{module.name}"
         return self._run(self.tests, mutant, failed_test, own if own.exists() else own.parent)
 
     def _page(self, mutant: Mutant | None, file: str) -> str:

@@ -7,9 +7,9 @@ from tools.mutations import ROOT, Mutant
 
 # What is broken, where in the library, the right text, and the wrong.
 CONSTRUCTIONS = [
-    ("codes that do not sum to one", "coding/_rows.py", "+= 1 - weights", "+= 1.01 - weights"),
+    ("codes that do not sum to one", "_solvers/rows.py", "+= 1 - weights", "+= 1.01 - weights"),
     ("hats that do not sum to one", "coding/neighbors.py", "[1 - t, t]", "[1.01 - t, t]"),
-    ("nearest codes too light", "coding/neighbors.py", "np.ones(block", "0.9 * np.ones(block"),
+    ("nearest codes too light", "coding/neighbors.py", "np.ones(col", "0.9 * np.ones(col"),
     ("a spread with signed weights", "coding/measures.py", "abs(weigh) @", "weigh @"),
     ("a spread measured from x", "coding/measures.py", "offsets - miss[point]", "offsets"),
     ("a spread with no exponent", "coding/measures.py", " ** (1 + p)])", "])"),
@@ -19,21 +19,21 @@ CONSTRUCTIONS = [
     ("a bowl too straight", "coding/smooth.py", "beta=1, p=1", "beta=0.9, p=1"),
     ("slopes in the wrong norm", "coding/smooth.py", "(norm).dual(", "(norm)("),
     ("sparse codes at the wrong price", "coding/sparse.py", "mu)[0]", "1.01 * mu)[0]"),
-    ("anchors pulled with signs", "coding/anchors.py", "mu * abs(codes)).T", "mu * codes).T"),
+    ("anchors pulled with signs", "coding/anchors.py", "(abs(weighted) @ X", "(weighted @ X"),
     ("tangent features unweighted", "coding/tangents.py", ".T * codes.data[own, None]", ".T"),
     ("a net with a hole", "geometry/covers.py", "np.array(centres,", "np.array(centres[:-1],"),
-    ("a cover with a hole", "geometry/covers.py", "[solution.x > 0.5]", "[solution.x > 0.5][:-1]"),
-    ("a net too crowded", "geometry/covers.py", "centre) <= eps]", "centre) <= 0.9 * eps]"),
+    ("a cover with a hole", "_solvers/covers.py", ".x > 0.5)", ".x > 0.5)[:-1]"),
+    ("a net too crowded", "_solvers/neighbors.py", "centre) <= eps]", "centre) <= 0.9 * eps]"),
     ("a sphere too flat", "geometry/manifolds.py", "1 / (2 * self.radius)", "0.4 / self.radius"),
     ("a torus with no hole", "geometry/manifolds.py", "min(self.r, self.R - self.r)", "self.r"),
     ("a circle short of a ball", "geometry/manifolds.py", "math.ceil(math.pi", "round(math.pi"),
     ("a missing 1/n", "learning/_problem.py", '(lam, "lam"),', '(lam, "lam") / n,'),
     ("an ignored prior", "learning/_problem.py", "if prior is None else", "if True else"),
     ("nothing left out of a refit", "learning/leave_one_out.py", ") != k)", ") != -1)"),
-    ("a batch left whole", "learning/leave_one_out.py", "[left_out] = 0", "[left_out] *= 1"),
+    ("a batch left whole", "_solvers/chords.py", "[left_out] = 0", "[left_out] *= 1"),
     ("a pinball loss too gentle", "learning/losses.py", "max(self.tau, 1", "min(self.tau, 1"),
     ("samples wrongly weighted", "learning/risk.py", "ways + logs", "logs"),
-    ("a dropped absolute value", "complexity/rademacher.py", "    if absolute:", "    if False:"),
+    ("a dropped absolute value", "_solvers/signs.py", "    if absolute:", "    if False:"),
     ("an estimate with no absolute value", "complexity/rademacher.py", "abs(sums) if", "sums if"),
     ("a margin too narrow", "complexity/rademacher.py", "(2 * np.log(2 /", "(np.log(2 /"),
     ("chains too coarse", "complexity/chains.py", "2.0**-j", "2.0 ** (1 - j)"),
@@ -112,8 +112,8 @@ FALSE_BOUNDS = [
     ),
 ]
 
-_SOLVE = "lcc_lib/learning/ridge.py", "fit = solve(problem)"
-_RETURNS_ITS_PRIOR = (*_SOLVE, "fit = solve(problem := as_problem(codes, y, loss, 1e9, prior))")
+_SOLVE = "lcc_lib/learning/ridge.py", "solution = solve(problem)"
+_RETURNS_ITS_PRIOR = (*_SOLVE, "solution = solve(replace(problem, lam=1e9))")
 _SCHEDULES = {
     "few anchors": "(8, (8 * n) ** -0.5)",
     "too large a λ": "(sound(n)[0], 1 / sound(n)[0])",

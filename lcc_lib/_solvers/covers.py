@@ -1,26 +1,9 @@
-"""Closed balls at any scale, and the fewest of them that cover a set."""
-
-from collections.abc import Callable
+"""A smallest cover by given sets."""
 
 import numpy as np
 import scipy
 
-from lcc_lib._inputs import SMALLEST, Array, Indices
-from lcc_lib._solvers.neighbors import Metric, balls
-
-
-def closed_balls(points: Array, eps: float, norm: Metric) -> Callable[[Array], Indices]:
-    """The map from a centre to the indices of the points within `eps` of it, in no set order."""
-    if eps >= SMALLEST:
-        return balls(points, eps, norm)
-    # The tree squares its radius, so it is given one whose square keeps its digits.
-    wider_ball = balls(points, SMALLEST, norm)
-
-    def ball(centre: Array) -> Indices:
-        near = wider_ball(centre)
-        return near[norm(points[near] - centre) <= eps]
-
-    return ball
+from lcc_lib._inputs import Indices
 
 
 def fewest_sets(sets: list[Indices], n: int) -> Indices:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lcc_lib._inputs import SMALLEST, Array, Indices
+from lcc_lib._inputs import SMALLEST, Array
 
 
 def lengths(vectors: Array, order: float = 2) -> Array:
@@ -15,15 +15,6 @@ def lengths(vectors: Array, order: float = 2) -> Array:
     if (tiny := found < SMALLEST).any():
         found[tiny] = _in_their_own_units(vectors[tiny], order)
     return found[()]
-
-
-def settle_nearest(X: Array, centres: Array, found: Indices) -> Indices:
-    """Correct the nearest centres that a search has `found` by squares too small to compare."""
-    distances = lengths(X - centres[found])
-    settled = found.copy()
-    for i in np.flatnonzero((distances > 0) & (distances < SMALLEST)):
-        settled[i] = lengths(X[i] - centres).argmin()
-    return settled
 
 
 def _in_their_own_units(vectors: Array, order: float) -> Array:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 import scipy
 
-from lcc_lib._inputs import ROUNDING, Array, Indices
+from lcc_lib._inputs import ROUNDING, SMALLEST, Array, Indices
 from lcc_lib._solvers.blocks import by_blocks
 from lcc_lib._solvers.lengths import lengths
 
@@ -57,9 +57,14 @@ class TreeSearch(Search):
         return scipy.spatial.KDTree(self.mapped)
 
     def query(self, X: Array) -> Indices:
-        nearest: Indices = self.tree.query(X, self.k, p=self.norm.order)[1].reshape(-1, self.k)
+        distances, found = self.tree.query(X, self.k, p=self.norm.order)
+        nearest: Indices = found.reshape(-1, self.k)
         if (nearest == len(self.anchors)).any():
             raise ValueError(f"distances from X to the anchors overflow in norm {self.norm}")
+        # The tree compares squares, which may have vanished though the point is on no anchor.
+        close = np.flatnonzero(distances.reshape(-1, self.k)[:, -1] < SMALLEST)
+        for i in close[(self.mapped[nearest[close]] != X[close, None]).any(axis=(1, 2))]:
+            nearest[i] = super().query(X[[i]])[0]
         return nearest
 
 
@@ -85,7 +90,7 @@ class ProductSearch(TreeSearch):
         # An anchor in contention is about as near as the first one left out, which bounds ‖v‖.
         squares = np.vecdot(centred, centred)
         reach = 2 * np.sqrt(squares) + np.sqrt(abs(first_out + squares))
-        error = 4 * (X.shape[1] + 4) * ROUNDING * reach**2
+        error = 4 * (X.shape[1] + 4) * ROUNDING * reach**2 + SMALLEST**2
         nearest = order[:, :-1]
         if (doubtful := first_out - last_in <= error).any():
             nearest[doubtful] = super().query(X[doubtful])
@@ -112,7 +117,7 @@ def balls(points: Array, eps: float, norm: Metric) -> Callable[[Array], Indices]
     searched = norm.coordinates(points - points[0])
     tree = scipy.spatial.KDTree(searched, leafsize=32, balanced_tree=False)
     # The tree rounds differently from the norm, so it only proposes; the norm decides.
-    radius = eps * (1 + 1e-9) + 1e-14 * abs(searched).max()
+    radius = eps * (1 + 1e-9) + 1e-14 * abs(searched).max() + SMALLEST
     order = norm.order if norm.order <= 2 else np.inf  # high powers overflow; a cube holds the ball
 
     def ball(centre: Array) -> Indices:

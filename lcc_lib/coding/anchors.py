@@ -38,8 +38,8 @@ class LearnedAnchors:
         The mean objective at the k-means start, after the sweeps if there were any, and after each
         round.
 
-    In the book
-    -----------
+    References
+    ----------
     By :prf:ref:`prop-alternation`, the objectives never rise.
 
     Examples
@@ -99,8 +99,8 @@ def learn_anchors(
     UserWarning
         If it returns fewer anchors than were asked for, as when `X` has too few distinct rows.
 
-    In the book
-    -----------
+    References
+    ----------
     A round is the two steps of :prf:ref:`prop-alternation`.
 
     Examples

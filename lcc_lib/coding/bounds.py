@@ -19,8 +19,8 @@ class CodingBounds:
     squared_norm : float
         The bound on the square of the coding norm.
 
-    In the book
-    -----------
+    References
+    ----------
     They are the right sides in :prf:ref:`thm-manifold-coding` and :prf:ref:`thm-simplex-coding`.
 
     Examples
@@ -73,8 +73,8 @@ def tangent_bounds(
     :class:`CodingBounds`
         The three bounds.
 
-    In the book
-    -----------
+    References
+    ----------
     They are those of :prf:ref:`thm-manifold-coding`, or with `sharp` of
     :prf:ref:`prop-sharp-spread`.
 
@@ -84,7 +84,7 @@ def tangent_bounds(
     CodingBounds(residual=0.5, spread=9.0, squared_norm=10.0)
     """
     eps, m, c, p = _arguments(eps, m, c, p)
-    sharp = as_flag(sharp, "sharp")
+    sharp = as_flag(bool(sharp) if sharp in (0, 1) else sharp, "sharp")
     distance = sqrt(2 + 2 / sqrt(m)) if sharp else 2
     return CodingBounds(
         residual=c * eps ** (1 + p),
@@ -112,8 +112,8 @@ def simplex_bounds(eps: float, m: int, c: float, p: float = 1) -> CodingBounds:
     :class:`CodingBounds`
         The three bounds.
 
-    In the book
-    -----------
+    References
+    ----------
     They are those of :prf:ref:`thm-simplex-coding`.
 
     Examples

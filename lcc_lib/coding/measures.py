@@ -33,8 +33,8 @@ def coding_norm(codes: CodesLike) -> Array:
     array of shape (n,)
         The lengths.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the coding norm of :prf:ref:`def-coding`.
 
     Examples
@@ -83,8 +83,8 @@ def localization(
         If the shapes do not agree, or `X` and `anchors` are tables with their columns in different
         orders.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the right side of :prf:ref:`lem-linearization`, whose expectation is the Q of
     :prf:ref:`def-localization`.
 
@@ -132,8 +132,8 @@ def localization_terms(
         If the shapes do not agree, or `X` and `anchors` are tables with their columns in different
         orders.
 
-    In the book
-    -----------
+    References
+    ----------
     They are the two terms of :prf:ref:`lem-linearization`.
 
     Examples
@@ -141,7 +141,7 @@ def localization_terms(
     >>> localization_terms([[0.5]], [[0], [1]], [[0.5, 0.5]])
     (array([0.]), array([0.25]))
     """
-    X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
+    X, anchors = as_points_and_anchors(X, anchors)
     codes = as_codes(codes, (len(X), len(anchors)))
     job = partial(_terms, anchors, as_exponent(p), as_norm(norm))
     cost = int(np.diff(codes.indptr).max()) * X.shape[1]

@@ -14,6 +14,7 @@ from lcc_lib._inputs import (
     as_nonnegative,
     as_points_and_anchors,
     as_vector,
+    refuse_tiny,
 )
 from lcc_lib._solvers.blocks import by_blocks
 from lcc_lib._solvers.neighbors import nearest, neighbor_search
@@ -43,8 +44,8 @@ def hat_codes(x: ArrayLike, anchors: ArrayLike) -> Codes:
     ValueError
         If two anchors are equal.
 
-    In the book
-    -----------
+    References
+    ----------
     They are the first example of :prf:ref:`def-coding`.
 
     Examples
@@ -89,8 +90,8 @@ def nearest_codes(X: ArrayLike, anchors: ArrayLike, *, norm: Norm = EUCLIDEAN) -
     ValueError
         If `X` and `anchors` differ in their columns.
 
-    In the book
-    -----------
+    References
+    ----------
     They are the codes of :prf:ref:`prop-unlabelled`.
 
     Examples
@@ -136,8 +137,8 @@ def neighbor_codes(
     ValueError
         If `k` exceeds the number of anchors, or `norm` has no inner product.
 
-    In the book
-    -----------
+    References
+    ----------
     They are derived in :numref:`Chapter %s <ch-codings>`, where `reg` is τ.
 
     Examples
@@ -146,6 +147,7 @@ def neighbor_codes(
     array([[0.25, 0.25, 0.5 ]])
     """
     X, anchors = as_points_and_anchors(X, anchors)
+    refuse_tiny("X and anchors", X, anchors)
     k, reg = as_count(k, "k"), as_nonnegative(reg, "reg")
     if k > len(anchors):
         raise ValueError(f"k = {k} exceeds the number of anchors, {len(anchors)}")

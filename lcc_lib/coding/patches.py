@@ -18,10 +18,8 @@ from lcc_lib._inputs import (
     refuse_reordered,
 )
 from lcc_lib._solvers.blocks import by_blocks
-from lcc_lib._solvers.covers import closed_balls
 from lcc_lib._solvers.frames import gram_schmidt
-from lcc_lib._solvers.lengths import settle_nearest
-from lcc_lib._solvers.neighbors import Search, neighbor_search
+from lcc_lib._solvers.neighbors import Search, balls, neighbor_search
 from lcc_lib._solvers.rows import stack_rows
 from lcc_lib._solvers.simplex import large_simplex
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, QuadraticNorm, as_norm
@@ -48,8 +46,8 @@ class PatchCoding:
     norm : :class:`Norm`
         The norm in which a centre is nearest.
 
-    In the book
-    -----------
+    References
+    ----------
     Both codings of :numref:`Chapter %s <ch-manifold-coding>` have this form.
 
     Examples
@@ -91,7 +89,7 @@ class PatchCoding:
         return stack_rows(blocks, len(self.anchors))
 
     def _code_block(self, search: Search, X: Array) -> tuple[Indices, Array]:
-        patch = settle_nearest(self.norm.coordinates(X), search.mapped, search(X)[:, 0])
+        patch = search(X)[:, 0]
         corners = self.corners[patch]
         t = np.einsum("nmd,nd->nm", self.duals[patch], X - self.anchors[corners[:, 0]])
         return corners, np.column_stack([1 - t.sum(axis=1), t])
@@ -127,8 +125,8 @@ def tangent_coding(
         If the tangents have the wrong shape or are linearly dependent, or `norm` is of another
         kind.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the coding of :prf:ref:`thm-manifold-coding`.
 
     Examples
@@ -186,8 +184,8 @@ def simplex_coding(
         If a ball holds no point, if `points` and `centres` differ in width or in the order of their
         named columns, or as for :func:`tangent_coding`.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the coding of :prf:ref:`thm-simplex-coding`.
 
     Examples
@@ -203,7 +201,7 @@ def simplex_coding(
     n, m, _ = frames.shape
     corners = np.empty((n, m + 1), dtype=np.intp)
     duals = np.zeros_like(readers)
-    within_eps = closed_balls(points, eps * (1 + 1e-12), norm)
+    within_eps = balls(points, eps * (1 + 1e-12), norm)
     for i, centre in enumerate(centres):
         ball = np.sort(within_eps(centre))
         if len(ball) == 0:

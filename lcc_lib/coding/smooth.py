@@ -35,8 +35,8 @@ class SmoothFunction:
     p : float
         The smoothness exponent, in (0, 1].
 
-    In the book
-    -----------
+    References
+    ----------
     It is an (α, β, p)-smooth function, as in :prf:ref:`def-smooth`.
 
     Examples
@@ -90,8 +90,8 @@ class SmoothFunction:
         ValueError
             If `p` is above the present exponent.
 
-        In the book
-        -----------
+        References
+        ----------
         From the exponent 1, it is the second part of :prf:ref:`lem-test-functions`.
         """
         if (share := as_exponent(p) / self.p) > 1:
@@ -114,8 +114,8 @@ def linear_function(a: ArrayLike, *, norm: Norm = EUCLIDEAN) -> SmoothFunction:
     :class:`SmoothFunction`
         The function, with its constants.
 
-    In the book
-    -----------
+    References
+    ----------
     Its constants come from :prf:ref:`lem-test-functions`.
 
     Examples
@@ -143,8 +143,8 @@ def sine_wave(a: ArrayLike, *, phase: float = 0, norm: Norm = EUCLIDEAN) -> Smoo
     :class:`SmoothFunction`
         The function, with its constants.
 
-    In the book
-    -----------
+    References
+    ----------
     Its constants come from :prf:ref:`lem-test-functions`.
 
     Examples
@@ -176,8 +176,8 @@ def crease(a: ArrayLike, p: float, *, norm: Norm = EUCLIDEAN) -> SmoothFunction:
     :class:`SmoothFunction`
         The function, with its constants.
 
-    In the book
-    -----------
+    References
+    ----------
     Its constants come from :prf:ref:`lem-test-functions`.
 
     Examples
@@ -209,8 +209,8 @@ def bowl(radius: float) -> SmoothFunction:
     :class:`SmoothFunction`
         The function, with α = 2·radius, β = 1 and p = 1.
 
-    In the book
-    -----------
+    References
+    ----------
     It is a test function for :prf:ref:`lem-linearization`.
 
     Examples

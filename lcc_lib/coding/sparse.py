@@ -38,8 +38,8 @@ def sparse_codes(X: ArrayLike, anchors: ArrayLike, mu: float) -> Codes:
     UserWarning
         If a duality gap cannot certify each objective to a relative 1e-9.
 
-    In the book
-    -----------
+    References
+    ----------
     They are the codes of :prf:ref:`def-coding-objective`, and meet the conditions of
     :prf:ref:`prop-code-certificate`.
 
@@ -48,7 +48,7 @@ def sparse_codes(X: ArrayLike, anchors: ArrayLike, mu: float) -> Codes:
     >>> sparse_codes([[0.5]], [[0], [1], [5]], mu=0.1).toarray()
     array([[0.5, 0.5, 0. ]])
     """
-    X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
+    X, anchors = as_points_and_anchors(X, anchors)
     if (mu := as_nonnegative(mu, "mu")) == 0:
         return neighbor_codes(X, anchors, len(anchors), reg=0)
     from lcc_lib._solvers.lasso import codes_and_objectives

@@ -45,8 +45,8 @@ def local_tangents(X: ArrayLike, anchors: ArrayLike, codes: CodesLike, m: int) -
         If `m` exceeds d, the shapes do not agree, or `X` and `anchors` are tables with their
         columns in different orders.
 
-    In the book
-    -----------
+    References
+    ----------
     They stand in for the true tangent planes in :numref:`Chapter %s <ch-anchors>`.
 
     Examples
@@ -54,7 +54,7 @@ def local_tangents(X: ArrayLike, anchors: ArrayLike, codes: CodesLike, m: int) -
     >>> local_tangents([[1, 0], [3, 0]], [[2, 0]], [[1], [1]], m=2).tolist()
     [[[1.0, 0.0], [0.0, 0.0]]]
     """
-    X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
+    X, anchors = as_points_and_anchors(X, anchors)
     users = as_codes(codes, (len(X), len(anchors))).tocsc()
     m = as_count(m, "m")
     if m > X.shape[1]:
@@ -100,8 +100,8 @@ def tangent_features(
         If the shapes do not agree, or `X` and `anchors` are tables with their columns in different
         orders.
 
-    In the book
-    -----------
+    References
+    ----------
     They give the fits with slopes of :numref:`Chapter %s <ch-anchors>`.
 
     Examples
@@ -109,7 +109,7 @@ def tangent_features(
     >>> tangent_features([[3, 1]], [[2, 0], [9, 9]], [[1, 0]], [[[1, 0]], [[0, 1]]]).toarray()
     array([[1., 0.]])
     """
-    X, anchors = as_points_and_anchors(X, anchors, any_scale=True)
+    X, anchors = as_points_and_anchors(X, anchors)
     codes, tangents = as_codes(codes, (len(X), len(anchors))), as_array(tangents, "tangents")
     if tangents.ndim != 3 or tangents.shape[::2] != anchors.shape or not tangents.size:
         raise ValueError(

@@ -21,8 +21,8 @@ class ScaleBound:
     eps : float
         The scale, in (0, 1].
 
-    In the book
-    -----------
+    References
+    ----------
     It is the right side of :prf:ref:`thm-single-scale` or of :prf:ref:`thm-chaining`.
 
     Examples
@@ -54,8 +54,8 @@ def finite_class_bound(values: ArrayLike, *, absolute: bool) -> float:
     float
         The bound.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the right side of :prf:ref:`lem-massart`.
 
     Examples
@@ -90,8 +90,8 @@ def single_scale_bound(log_covering: Callable[[float], float], n: float) -> Scal
     ValueError
         If `log_covering` is seen to increase, or gives anything but a number ≥ 0.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the right side of :prf:ref:`thm-single-scale`.
 
     Examples
@@ -131,8 +131,8 @@ def chaining_bound(
     ValueError
         If `log_covering` is seen to increase, or gives anything but a number ≥ 0.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the right side of :prf:ref:`thm-chaining`.
 
     Examples
@@ -163,8 +163,8 @@ def contraction_bound(average: float, lipschitz: float, *, absolute: bool) -> fl
     float
         L times `average`, doubled if `absolute`.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the right side of :prf:ref:`lem-contraction`, or with `absolute` of
     :prf:ref:`thm-contraction`.
 
@@ -192,8 +192,8 @@ def erm_bound(average: float, lipschitz: float) -> float:
     float
         2B times `average`.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the right side of :prf:ref:`thm-erm`.
 
     Examples

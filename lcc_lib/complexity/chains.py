@@ -29,8 +29,8 @@ class Chain:
     nearest : dict of int to array of shape (N,)
         For each level j, the row number of each function's nearest centre.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the chain in the proof of :prf:ref:`thm-chaining`.
 
     Examples
@@ -104,8 +104,8 @@ def chain_of_nets(values: ArrayLike, depth: int, *, exact: bool = True) -> Chain
         If a value lies outside [−1, 1], or if `exact` and there are more than 600 distinct
         functions.
 
-    In the book
-    -----------
+    References
+    ----------
     It builds the chain in the proof of :prf:ref:`thm-chaining`.
 
     Examples

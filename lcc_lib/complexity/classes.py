@@ -30,8 +30,8 @@ class LinearClass:
     d : int
         The number of coordinates.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the class of :prf:ref:`prop-linear-class`.
 
     Examples
@@ -90,8 +90,8 @@ class LinearClass:
         float
             A bound on both averages, on any sample.
 
-        In the book
-        -----------
+        References
+        ----------
         It is the right side of :prf:ref:`prop-linear-chained`.
 
         Examples
@@ -129,8 +129,8 @@ class LipschitzClass:
     The sample is 1/n, 2/n, …, 1. The class is symmetric, so its one-sided and two-sided averages
     agree.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the class of :prf:ref:`prop-lipschitz-class`.
 
     Examples
@@ -211,8 +211,8 @@ def random_class_average(N: float, n: float) -> float:
     ValueError
         If `n` exceeds 10⁷.
 
-    In the book
-    -----------
+    References
+    ----------
     It shows how nearly :prf:ref:`lem-massart` is attained.
 
     Examples

@@ -36,8 +36,8 @@ def rademacher_average(values: ArrayLike, *, absolute: bool) -> float:
     ValueError
         If n exceeds 30, or N·2ⁿ exceeds 2³⁷. Then use :func:`estimate_rademacher`.
 
-    In the book
-    -----------
+    References
+    ----------
     It gives both averages of :prf:ref:`def-rademacher`.
 
     Examples
@@ -69,8 +69,8 @@ class RademacherEstimate:
         By McDiarmid's inequality, the mean is farther than this from the true average with
         probability at most 10⁻⁶.
 
-    In the book
-    -----------
+    References
+    ----------
     It estimates an average of :prf:ref:`def-rademacher`.
 
     Examples
@@ -106,8 +106,8 @@ def estimate_rademacher(
     :class:`RademacherEstimate`
         The estimate, and how far it may be out.
 
-    In the book
-    -----------
+    References
+    ----------
     It estimates either average of :prf:ref:`def-rademacher`.
 
     Examples

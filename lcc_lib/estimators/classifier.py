@@ -54,8 +54,8 @@ class LCCClassifier(ClassifierMixin, Coding):
     lam_ : float
         The λ that was used.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the classifier of :numref:`Chapter %s <ch-digits>`.
 
     Examples

@@ -53,8 +53,8 @@ class LocalCoordinateCoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Co
     squared_norm_ : float
         The mean squared coding norm on the same rows.
 
-    In the book
-    -----------
+    References
+    ----------
     It lowers the objective of :prf:ref:`def-coding-objective`.
 
     Examples

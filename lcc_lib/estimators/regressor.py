@@ -40,8 +40,8 @@ class LCCRegressor(RegressorMixin, Coding):
     lam_ : float
         The λ that was used.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the fit of :prf:ref:`def-ridge`. :ref:`sec-own-bound` says when the theorems apply to it.
 
     Examples

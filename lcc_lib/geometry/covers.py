@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import Indices, as_points, as_positive
-from lcc_lib._solvers.covers import closed_balls, fewest_sets
+from lcc_lib._solvers.covers import fewest_sets
+from lcc_lib._solvers.neighbors import balls
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
 EXACT_COVER_LIMIT = 600
@@ -30,8 +31,8 @@ def epsilon_net(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> Ind
     centres : array of int
         The row numbers of the centres, in increasing order.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the net of :prf:ref:`def-cover`, and :prf:ref:`lem-nets` bounds its size.
 
     Examples
@@ -40,7 +41,7 @@ def epsilon_net(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> Ind
     array([0, 2, 4])
     """
     points = as_points(points, "points")
-    ball = closed_balls(points, as_positive(eps, "eps"), as_norm(norm))
+    ball = balls(points, as_positive(eps, "eps"), as_norm(norm))
     covered = np.zeros(len(points), dtype=bool)
     centres = []
     i = 0
@@ -75,8 +76,8 @@ def minimal_cover(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> I
     ValueError
         If there are more than 600 distinct points.
 
-    In the book
-    -----------
+    References
+    ----------
     It is a smallest cover in the sense of :prf:ref:`def-cover`.
 
     Examples
@@ -93,7 +94,7 @@ def minimal_cover(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> I
             f"points has {n:,} distinct rows, and the limit for an exact cover is "
             f"{EXACT_COVER_LIMIT}; len(epsilon_net(points, eps)) is an upper bound"
         )
-    ball = closed_balls(points[distinct], eps, norm)
+    ball = balls(points[distinct], eps, norm)
     return distinct[fewest_sets([ball(centre) for centre in points[distinct]], n)]
 
 
@@ -119,8 +120,8 @@ def covering_number(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) ->
     ValueError
         If there are more than 600 distinct points.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the covering number of :prf:ref:`def-cover`.
 
     Examples

@@ -27,8 +27,8 @@ class Manifold(ABC):
     c1 : float or None
         The Euclidean curvature constant for p = 1, if one is proven.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the manifold of :prf:ref:`def-manifold`.
 
     Examples
@@ -93,8 +93,8 @@ class Manifold(ABC):
         ValueError
             If ``c1`` is None, or `norm` is of another kind or on another space.
 
-        In the book
-        -----------
+        References
+        ----------
         It is the constant of :prf:ref:`prop-curvature`.
 
         Examples
@@ -159,8 +159,8 @@ class Sphere(Manifold):
     radius : float, default 1
         The radius, above zero.
 
-    In the book
-    -----------
+    References
+    ----------
     :prf:ref:`prop-curvature` gives its curvature constant.
 
     Examples
@@ -190,8 +190,8 @@ class Circle(Sphere):
     radius : float, default 1
         The radius, above zero.
 
-    In the book
-    -----------
+    References
+    ----------
     :prf:ref:`prop-circle-cover` counts its covers.
 
     Examples
@@ -232,8 +232,8 @@ class Circle(Sphere):
         int
             The fewest closed balls, centred on the circle, that cover it.
 
-        In the book
-        -----------
+        References
+        ----------
         It is the count of :prf:ref:`prop-circle-cover`.
 
         Examples
@@ -262,8 +262,8 @@ class Torus(Manifold):
     ValueError
         Unless 0 < `r` < `R`.
 
-    In the book
-    -----------
+    References
+    ----------
     :prf:ref:`prop-curvature` gives its curvature constant.
 
     Examples
@@ -315,8 +315,8 @@ class SwissRoll(Manifold):
 
     No curvature constant is proven for it.
 
-    In the book
-    -----------
+    References
+    ----------
     Anchors are learned on it in :numref:`Chapter %s <ch-anchors>`.
 
     Examples

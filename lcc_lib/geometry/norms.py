@@ -21,8 +21,8 @@ class Norm(ABC):
     order : float
         The p for which this is an ℓ_p norm, after a linear change of coordinates.
 
-    In the book
-    -----------
+    References
+    ----------
     Smoothness, in :prf:ref:`def-smooth`, is measured in a norm.
 
     Examples
@@ -86,8 +86,8 @@ class LpNorm(Norm):
     ValueError
         If `order` is below 1.
 
-    In the book
-    -----------
+    References
+    ----------
     The constants of :prf:ref:`lem-test-functions` depend on its dual.
 
     Examples
@@ -128,8 +128,8 @@ class QuadraticNorm(Norm):
     ValueError
         If `A` is not square, not symmetric, or not positive definite to working precision.
 
-    In the book
-    -----------
+    References
+    ----------
     :prf:ref:`thm-manifold-coding` holds in such a norm.
 
     Examples

@@ -31,8 +31,8 @@ class RidgeFit:
     radius : float
         √(gap/λ), a bound on the distance from ``weights`` to the minimiser.
 
-    In the book
-    -----------
+    References
+    ----------
     :prf:ref:`lem-certificate` gives the slopes, and turns the gap into a radius.
 
     Examples

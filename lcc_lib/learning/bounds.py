@@ -38,8 +38,8 @@ def stability_bound(codes: CodesLike, slopes: ArrayLike, lam: float, n: float) -
     array of shape (rows,)
         The bounds.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the right side of :prf:ref:`lem-stability`.
 
     Examples
@@ -66,8 +66,8 @@ class RiskBound:
     approximation : float
         The price of the coding.
 
-    In the book
-    -----------
+    References
+    ----------
     They are the terms of :prf:ref:`thm-generalization`.
 
     Examples
@@ -129,8 +129,8 @@ def generalization_bound(
     ValueError
         If the loss has no Lipschitz constant, as the squared loss has none.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the bound of :prf:ref:`thm-generalization`, or with ``convex=False`` of
     :prf:ref:`thm-nonconvex`.
 

@@ -53,8 +53,8 @@ def leave_one_out(
     UserWarning
         If one of the fits cannot be certified.
 
-    In the book
-    -----------
+    References
+    ----------
     :prf:ref:`lem-stability` bounds their distance from the predictions of the whole fit.
 
     Examples

@@ -18,8 +18,8 @@ class Loss(ABC):
 
     This is the base of the library's losses. Write one of your own as a :class:`ConvexLoss`.
 
-    In the book
-    -----------
+    References
+    ----------
     Its Lipschitz constant is the B of :prf:ref:`thm-generalization`.
 
     Examples
@@ -101,8 +101,8 @@ class KinkedLoss(Loss):
 class Squared(Loss):
     """The loss (z − y)². Its slope has no bound.
 
-    In the book
-    -----------
+    References
+    ----------
     :prf:ref:`prop-squared-loss` treats it on a bounded range.
 
     Examples
@@ -127,8 +127,8 @@ class Squared(Loss):
 class Huber(Loss):
     """The loss r²/2 up to ``|r| = 1``, and then ``|r| − 1/2``, where r = z − y.
 
-    In the book
-    -----------
+    References
+    ----------
     It is among the losses of :numref:`Chapter %s <ch-stability>`.
 
     Examples
@@ -152,8 +152,8 @@ class Huber(Loss):
 class Logistic(Loss):
     """The loss log(1 + exp(−yz)), for labels ±1.
 
-    In the book
-    -----------
+    References
+    ----------
     It is among the losses of :numref:`Chapter %s <ch-stability>`.
 
     Examples
@@ -196,8 +196,8 @@ class SquaredHinge(Loss):
 class Absolute(KinkedLoss):
     """The loss ``|z − y|``. The best prediction is the median of y.
 
-    In the book
-    -----------
+    References
+    ----------
     It is among the losses of :numref:`Chapter %s <ch-stability>`.
 
     Examples
@@ -214,8 +214,8 @@ class Absolute(KinkedLoss):
 class Hinge(KinkedLoss):
     """The loss max(0, 1 − yz), for labels ±1.
 
-    In the book
-    -----------
+    References
+    ----------
     It is among the losses of :numref:`Chapter %s <ch-stability>`.
 
     Examples
@@ -239,8 +239,8 @@ class Pinball(KinkedLoss):
     tau : float, default 0.5
         The level τ of the quantile, in [0, 1].
 
-    In the book
-    -----------
+    References
+    ----------
     It is among the losses of :numref:`Chapter %s <ch-stability>`.
 
     Examples
@@ -284,8 +284,8 @@ class ConvexLoss(Loss):
     ValueError
         When it is used, if the expression has another shape, or is not convex by cvxpy's rules.
 
-    In the book
-    -----------
+    References
+    ----------
     It is used in :numref:`Chapter %s <ch-using>`, for a loss of your own.
 
     Examples

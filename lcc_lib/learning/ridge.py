@@ -58,8 +58,8 @@ def fit_ridge(
         If the certificate cannot place the minimiser within a thousandth of the length of the
         weights, or of a typical label if that is larger.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the ridge fit of :prf:ref:`def-ridge`.
 
     Examples

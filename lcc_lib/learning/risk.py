@@ -47,8 +47,8 @@ def expectation(
     ValueError
         If the probabilities do not sum to one, or there are over 100,000 distinct samples.
 
-    In the book
-    -----------
+    References
+    ----------
     It evaluates the expectations in the proof of :prf:ref:`thm-erm`.
 
     Examples
@@ -124,8 +124,8 @@ def expected_risk(
     ValueError
         If the probabilities do not sum to one, or there are over 100,000 distinct samples.
 
-    In the book
-    -----------
+    References
+    ----------
     It is the expected risk that :prf:ref:`thm-generalization` bounds.
 
     Examples
@@ -187,8 +187,8 @@ def simulate_risk(
     ValueError
         If `draw` returns a sample of another size.
 
-    In the book
-    -----------
+    References
+    ----------
     It estimates the expected risk that :prf:ref:`thm-generalization` bounds.
 
     Examples

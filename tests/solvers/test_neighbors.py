@@ -32,3 +32,11 @@ def test_high_orders_neither_underflow_nor_overflow():
     anchors = np.array([[0], [1], [1e6]])
     assert neighbor_search(anchors, 1, LpNorm(100))(np.array([[0.1], [0.9]])).tolist() == [[0], [1]]
     assert neighbor_search(anchors[:2], 1, LpNorm(100))(np.array([[1e5]])).tolist() == [[1]]
+
+
+@pytest.mark.parametrize("d", [2, 13])
+@pytest.mark.parametrize("scale", [1e-160, 1e-170, 1e-300])
+def test_distances_whose_squares_underflow(d, scale, rng):
+    X, anchors = rng.normal(size=(2, 30, d))
+    found = neighbor_search(scale * anchors, 2, EUCLIDEAN)(scale * X)
+    assert_array_equal(found, np.sort(distances(X, anchors).argsort()[:, :2]))
