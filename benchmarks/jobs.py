@@ -162,7 +162,7 @@ def net(target: float, eps: float = 0.05, steps: int = 150) -> Job:
 
 def jobs() -> Iterator[Job]:
     sphere, pool = lcc.Sphere().sample(512 + 20_000, rng), images(4096 + 2000)
-    yield from (neighbors(sphere, 5, 10), neighbors(sphere, 20, 4), neighbors(pool, 20, 1.8))
+    yield from (neighbors(sphere, 5, 10), neighbors(sphere, 20, 4), neighbors(pool, 20, 2.5))
     yield from (sparse(pool, 512, 2), sparse(pool, 4096, 4))
     yield from (ridge("logistic", 100), ridge("squared", 25), ridge("huber", 5))
     yield from (left_out(loss, 250) for loss in LOSSES)

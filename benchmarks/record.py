@@ -28,6 +28,10 @@ def in_fresh_process(job: Callable[..., Any], *arguments: object) -> Any:
         return fresh.submit(job, *arguments).result()
 
 
+def against(ratio: float, aim: float) -> str:
+    return f"{aim:g}" + ", missed" * (ratio < aim)
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)

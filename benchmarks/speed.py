@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.growth import growth
 from benchmarks.jobs import Job, jobs
-from benchmarks.record import record, table
+from benchmarks.record import against, record, table
 
 PATIENCE = 3  # seconds after which a job is not run again
 
@@ -34,7 +34,7 @@ def race(job: Job) -> list[str]:
     job.agree(our_answer, their_answer)
     ratio = theirs / job.fraction / ours
     peer = job.peer + f", on {job.fraction:.0%}" * (job.fraction < 1)
-    aim = f"{job.target:g}" + ", missed" * (ratio < job.target)
+    aim = against(ratio, job.target)
     row = [job.name, peer, f"{1000 * ours:,.0f}", f"{ratio:,.{int(ratio < 20)}f}", aim]
     print(*row, sep="  |  ", flush=True)
     return row

@@ -60,6 +60,10 @@ def check_le(
     ValueError
         If a side has masked or complex entries, or a tolerance is negative.
 
+    References
+    ----------
+    :ref:`sec-checked` says what a check proves.
+
     Examples
     --------
     >>> check_le([1, 3], 4, claim="lem-example")
@@ -98,6 +102,10 @@ def check_eq(
     ValueError
         If a side has masked or complex entries, or a tolerance is negative.
 
+    References
+    ----------
+    :ref:`sec-checked` says what a check proves.
+
     Examples
     --------
     >>> check_eq(0.1 + 0.2, 0.3)
@@ -125,6 +133,10 @@ def check_lt(left: Any, right: Any, *, claim: str | None = None, rtol: float = 1
         If an entry fails or is NaN, or the sides are empty or differ in shape.
     ValueError
         If a side has masked or complex entries, or a tolerance is negative.
+
+    References
+    ----------
+    :ref:`sec-checked` says what a check proves.
 
     Examples
     --------

@@ -38,6 +38,10 @@ def seeded_rng(name: str = "") -> np.random.Generator:
     ValueError
         If `name` is not a string, or ``LCC_SEED`` is not a non-negative integer.
 
+    References
+    ----------
+    :ref:`sec-running` shows how to change the seed of the whole book.
+
     Examples
     --------
     >>> seeded_rng("signs").random() == seeded_rng("signs").random()
@@ -82,6 +86,10 @@ def replicate(
     ------
     ValueError
         If the results differ in shape, or have masked entries.
+
+    References
+    ----------
+    :ref:`sec-large-jobs` runs it on several workers.
 
     Examples
     --------

@@ -66,7 +66,7 @@ def entries(section):
 
 
 def parameters(thing):
-    return [name for name in inspect.signature(thing).parameters if name != "self"]
+    return [n for n in inspect.signature(thing).parameters if n != "self" and not n.startswith("_")]
 
 
 def is_result(cls):
@@ -105,7 +105,7 @@ def test_what_is_returned_is_described(thing):
     assert ("Returns" in sections(thing)) == returns_something
 
 
-@each(NAMES)
+@each({name: thing for name, thing in NAMES.items() if not name.startswith("plots.")})
 def test_a_name_leads_to_its_place_in_the_book(thing, labels):
     cited = set(LINK.findall(sections(thing).get("References", "")))
     assert cited

@@ -22,7 +22,9 @@ def left_out_predictions(whole: Problem[Smooth], w: Array) -> Array:
     if width > DENSE_WIDTH:
         return np.full(n, np.nan)
     job = partial(_block, whole, w, inverse_hessian(whole, whole.codes @ w))
-    return np.concatenate(by_blocks(job, np.arange(n), cost=16 * max(n, width), label="blocks"))
+    return np.concatenate(
+        by_blocks(job, np.arange(n), cost=16 * max(n, width), label="blocks of rows")
+    )
 
 
 @np.errstate(all="ignore")  # a column may diverge; it then stays NaN

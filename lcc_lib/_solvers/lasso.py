@@ -19,7 +19,7 @@ GRAM_ANCHORS = 8192  # their Gram matrix takes 512 MiB
 
 def codes_and_objectives(X: Array, anchors: Array, mu: float) -> tuple[Codes, Array]:
     coder = _Coder(anchors, mu, largest=max(abs(anchors).max(), X.max(), -X.min()))
-    blocks = by_blocks(coder, X, cost=coder.cost, label="blocks")
+    blocks = by_blocks(coder, X, cost=coder.cost, label="blocks of rows")
     codes, objectives, gaps = zip(*blocks, strict=True)
     if len(doubtful := np.flatnonzero(~(np.concatenate(gaps) <= ACCURACY))):
         warnings.warn(

@@ -157,7 +157,7 @@ def neighbor_codes(
     search = neighbor_search(np.ascontiguousarray(anchors), k, norm)
     factor = None if norm == EUCLIDEAN else norm.coordinates(np.eye(X.shape[1]))
     job = partial(code_block, search, reg, factor)
-    blocks = by_blocks(job, X, cost=search.cost + 8 * k, label="blocks")
+    blocks = by_blocks(job, X, cost=search.cost + 8 * k, label="blocks of rows")
     return sparse.vstack(blocks, format="csr")
 
 
