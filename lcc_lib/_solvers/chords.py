@@ -7,7 +7,8 @@ import numpy as np
 
 from lcc_lib._inputs import Array, Indices
 from lcc_lib._solvers.blocks import by_blocks
-from lcc_lib._solvers.newton import ACCURACY, DENSE_WIDTH, inverse_hessian
+from lcc_lib._solvers.hessian import DENSE_ORDER, Hessian
+from lcc_lib._solvers.newton import ACCURACY
 from lcc_lib._solvers.problem import Problem, Smooth
 
 STEPS = 40
@@ -19,9 +20,9 @@ def left_out_predictions(whole: Problem[Smooth], w: Array) -> Array:
     NaN marks a row whose certificate was not reached.
     """
     n, width = whole.codes.shape
-    if width > DENSE_WIDTH:
+    if width > DENSE_ORDER:
         return np.full(n, np.nan)
-    job = partial(_block, whole, w, inverse_hessian(whole, whole.codes @ w))
+    job = partial(_block, whole, w, Hessian(whole, whole.codes @ w).by_columns())
     return np.concatenate(
         by_blocks(job, np.arange(n), cost=16 * max(n, width), label="blocks of rows")
     )

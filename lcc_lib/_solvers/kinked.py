@@ -22,6 +22,7 @@ RANGE = 1e4  # the ratio of sizes that one solve is trusted with
 
 def minimise_kinked(problem: Problem[Kinked]) -> Solution:
     targets = problem.y - problem.codes @ problem.prior
+    targets[abs(targets) <= problem.prediction_error(problem.prior)] = 0
     coarsest = min(abs(targets).max(), 2 * _reach(problem)) or 1
     finest = min(coarsest, RANGE * typical(targets))
     best = _solve_near(problem, problem.prior, finest)
@@ -105,6 +106,7 @@ def _certify(problem: Problem[Kinked], w: Array, slopes: Array) -> Solution:
     # At a kink the miss is all rounding, and it is also all of the gap.
     close = abs(misses) <= 1e7 * problem.prediction_error(w)
     misses[close] = _exact_misses(sparse.csr_array(problem.codes[close]), w, problem.y[close])
+    misses += np.sign(misses) * np.spacing(abs(problem.y)) / 2 * close  # as the objective rounds
     slacks = np.maximum((left - slopes) * misses, (right - slopes) * misses)
     return problem.certify(w, slopes, slacks)
 

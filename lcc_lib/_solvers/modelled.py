@@ -39,6 +39,8 @@ def _certify(problem: Problem[Modelled], w: Array, duals: Array) -> Solution:
     h = np.maximum(np.outer(STEPS, np.maximum(size, 1)), z_error)
     left, left_error = _quotients(loss, z, -h, size)
     right, right_error = _quotients(loss, z, h, size)
+    noise = _noise(left - left_error, right + right_error, h) / h
+    left_error, right_error = left_error + noise, right_error + noise
 
     # Slopes from low to high are certainly between the true quotients. There may be none.
     low, high = left + left_error, right - right_error
@@ -66,3 +68,12 @@ def _quotients(
     quotients = (at_ends - at_z) / steps
     rounded = abs(at_z) + abs(at_ends) + abs(quotients) * (size + abs(h))
     return quotients, 2 * ROUNDING * rounded / abs(steps)
+
+
+def _noise(left: Array, right: Array, h: Array) -> Array:
+    """Terms that cancel leave more error than that. It shows as a left quotient above a right one.
+
+    The steps may miss the worst of it by their own ratio, so a wide margin is added.
+    """
+    seen = [np.fmax.reduce((left[j] - right) / (1 / h[j] + 1 / h)) for j in range(len(h))]
+    return 64 * np.fmax.reduce(seen, initial=0)

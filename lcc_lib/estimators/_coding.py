@@ -71,14 +71,14 @@ class Coding(BaseEstimator):
         scale = as_positive(self.tangent_scale, "tangent_scale")
         count = self.n_anchors
         if count is None:  # each anchor has a coefficient, which only labels can fit
-            count = min(MOST_ANCHORS, max(FEWEST_ANCHORS, math.ceil(copies.sum() / 4)))
+            count = min(MOST_ANCHORS, max(FEWEST_ANCHORS, math.ceil(len(X) / 4)))
         points, weights = X, copies
         if unlabelled is not None:
             try:
                 points = np.vstack([X, self._points(unlabelled)])
             except ValueError as error:
                 raise ValueError(f"unlabelled must hold points like those of X: {error}") from None
-            weights = np.append(copies, np.ones(len(points) - len(X)))
+            weights = np.append(copies, np.full(len(points) - len(X), copies.mean()))
 
         rng = self._rng()
         learned = learn_weighted(points, weights, count, self.mu, self.rounds, self.sweeps, rng)

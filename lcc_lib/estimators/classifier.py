@@ -13,7 +13,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from lcc_lib._inputs import Array, as_positive, as_vector
 from lcc_lib._solvers.blocks import each
 from lcc_lib.estimators._coding import Coding
-from lcc_lib.estimators._fitting import Task, all_or_nothing, cross_validate
+from lcc_lib.estimators._fitting import Task, all_or_nothing
+from lcc_lib.estimators._penalty import cross_validate
 from lcc_lib.learning.losses import Logistic, SquaredHinge
 
 LOSSES = {"squared_hinge": SquaredHinge(), "logistic": Logistic()}
@@ -39,8 +40,9 @@ class LCCClassifier(ClassifierMixin, Coding):
         The first is max(0, 1 − yz)², with the prior zero, and makes a support vector machine. The
         second gives probabilities, and its prior is the log-odds of the class.
     lam : float, optional
-        The strength λ of the penalty. By default it is 1/(2n) for the squared hinge, and for the
-        logistic loss it is chosen by four-fold cross-validation on the features.
+        The strength λ of the penalty. By default it is 1/(2n) for the squared hinge, where n is
+        the total weight. For the logistic loss it is chosen by four-fold cross-validation on the
+        features.
     class_weight : dict or "balanced", optional
         A positive factor for the losses of each class. "balanced" gives all classes the same total
         weight, so that a rare one is found; probabilities are then those of a balanced population.
@@ -108,8 +110,8 @@ class LCCClassifier(ClassifierMixin, Coding):
         unlabelled : array of shape (u, d), optional
             More points from which to learn the anchors. See :ref:`sec-unlabelled`.
         sample_weight : array of shape (n,), optional
-            A whole number counts as so many copies of its row. If any weight is fractional, they
-            are all first scaled to a mean of one.
+            Each row counts as so many copies of itself, except towards the default number of
+            anchors. Weights whose mean is below one are first scaled up to that.
 
         Returns
         -------

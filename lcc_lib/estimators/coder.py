@@ -91,8 +91,8 @@ class LocalCoordinateCoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Co
         y : object, optional
             Ignored.
         sample_weight : array of shape (n,), optional
-            A whole number counts as so many copies of its row. If any weight is fractional, they
-            are all first scaled to a mean of one.
+            Each row counts as so many copies of itself, except towards the default number of
+            anchors. Weights whose mean is below one are first scaled up to that.
 
         Returns
         -------

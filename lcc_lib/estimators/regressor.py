@@ -7,7 +7,8 @@ from sklearn.base import RegressorMixin
 
 from lcc_lib._inputs import Array, as_positive
 from lcc_lib.estimators._coding import Coding
-from lcc_lib.estimators._fitting import Task, all_or_nothing, cross_validate
+from lcc_lib.estimators._fitting import Task, all_or_nothing
+from lcc_lib.estimators._penalty import cross_validate
 from lcc_lib.learning.losses import Loss, as_loss
 
 
@@ -88,8 +89,8 @@ class LCCRegressor(RegressorMixin, Coding):
         unlabelled : array of shape (u, d), optional
             More points from which to learn the anchors. See :ref:`sec-unlabelled`.
         sample_weight : array of shape (n,), optional
-            A whole number counts as so many copies of its row. If any weight is fractional, they
-            are all first scaled to a mean of one.
+            Each row counts as so many copies of itself, except towards the default number of
+            anchors. Weights whose mean is below one are first scaled up to that.
 
         Returns
         -------

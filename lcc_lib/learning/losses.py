@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from lcc_lib._inputs import Array, as_array, as_number, as_positive
 
 
-class Loss(ABC):
+class Loss:
     """A convex loss φ(z, y), of a prediction z and a label y.
 
     This is the base of the library's losses. Write one of your own as a :class:`ConvexLoss`.
@@ -81,11 +81,11 @@ class Loss(ABC):
             )
         return y
 
-    @abstractmethod
-    def _value(self, z: Array, y: Array) -> Array: ...
+    def _value(self, z: Array, y: Array) -> Array:
+        raise ValueError(f"loss {type(self).__name__} has no formula; write it as a ConvexLoss")
 
 
-class KinkedLoss(Loss):
+class KinkedLoss(Loss, ABC):
     """A loss that is zero at z = y, and linear on either side."""
 
     @abstractmethod
@@ -267,9 +267,9 @@ class ConvexLoss(Loss):
     """Any convex loss, as a cvxpy expression.
 
     Outside the expression's domain the loss is infinite. A fit is certified from values of the
-    loss, which are taken to be right to a few units in the last place. One that ends on the edge of
-    the domain cannot be certified, and warns. The loss can be pickled; if `expression` is a lambda,
-    the pickle opens only in the same version of Python.
+    loss, whose rounding error is judged from their size and from any departure from convexity. A
+    fit that ends on the edge of the domain cannot be certified, and warns. The loss can be pickled;
+    if `expression` is a lambda, the pickle opens only in the same version of Python.
 
     Parameters
     ----------

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit
+from sklearn.datasets import load_diabetes
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.metrics import recall_score
 from sklearn.pipeline import make_pipeline
@@ -47,13 +48,39 @@ def test_probabilities_of_several_classes(rng):
     assert_allclose(model.predict_proba([[0.3], [1.5], [2.7]]), np.eye(3), atol=0.1)
 
 
-def test_fractional_weights_are_relative_and_zero_drops_a_row(rng):
+@pytest.mark.parametrize("factor", [1e-3, 1e20])
+def test_a_regressor_s_weights_are_relative_and_zero_drops_a_row(factor, rng):
     X, weights = rng.normal(size=(60, 2)), rng.random(60)
     y, model = np.sin(X[:, 0]), lcc.LCCRegressor(n_tangents=1, random_state=0)
     expected = model.fit(X, y, sample_weight=weights).predict(X)
     assert not np.allclose(model.fit(X, y).predict(X), expected, atol=1e-3)
-    model.fit([*X, [9, 9]], [*y, 1e6], sample_weight=[*weights / 1024, 0])
+    model.fit([*X, [9, 9]], [*y, 1e6], sample_weight=[*weights * factor, 0])
     assert_allclose(model.predict(X), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("weights", [10, np.arange(300) % 5 + 1, np.arange(300) + 50])
+def test_whole_weights_do_not_leak_into_the_choice_of_lam(weights):
+    X, y = load_diabetes(return_X_y=True)
+    model = lcc.LCCRegressor(random_state=0)
+    plain = model.fit(X[:300], y[:300]).lam_
+    model.fit(X[:300], y[:300], sample_weight=np.broadcast_to(weights, 300))
+    assert model.lam_ > plain / 4
+
+
+def test_one_heavy_row_does_not_flatten_the_rest():
+    x = np.linspace(0, 6, 200)[:, None]
+    model = lcc.LCCRegressor(random_state=0)
+    model.fit(x, np.sin(x[:, 0]), sample_weight=[1e6 + 0.5, *[1] * 199])
+    assert model.score(x, np.sin(x[:, 0])) > 0.99
+
+
+def test_tables_with_few_distinct_rows(rng):
+    X = rng.integers(2, size=(3000, 4))
+    parity = X.sum(axis=1) % 2
+    assert lcc.LCCRegressor(random_state=0).fit(X, parity).score(X, parity) > 0.999
+    chance = 0.2 + 0.6 * parity
+    model = lcc.LCCClassifier(loss="logistic", random_state=0).fit(X, rng.random(3000) < chance)
+    assert_allclose(model.predict_proba(X)[:, 1], chance, atol=0.12)  # four standard errors
 
 
 @pytest.mark.parametrize("weights", ["even", {0: -1}, {0: 0}, {0: np.nan}])

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from learning.cases import LOSSES, draw
 from numpy.testing import assert_allclose
+from scipy.optimize import brentq
 
 import lcc_lib as lcc
 
@@ -137,8 +138,36 @@ def test_a_loss_that_has_only_values_is_pointed_to_convex_loss(function):
         def _value(self, z, y):
             return (z - y) ** 4
 
-    with pytest.raises(ValueError, match=r"Quartic .*ConvexLoss"):
-        function([[1], [1]], [1, 2], Quartic(), 1)
+    class Called(lcc.Loss):
+        def __call__(self, z, y):
+            return (z - y) ** 4
+
+    for kind in (Quartic, Called):
+        with pytest.raises(ValueError, match=rf"{kind.__name__} .*ConvexLoss"):
+            function([[1], [1]], [1, 2], kind(), 1)
+
+
+@pytest.mark.parametrize("lam", [0.1, 1e-5])
+@pytest.mark.parametrize("factor", [1, 1000])
+def test_a_loss_whose_terms_cancel(factor, lam, rng):
+    linex = lcc.ConvexLoss(lambda p, y: factor * (cp.exp(p - y) - (p - y) - 1))
+    y = np.append(rng.normal(size=30) / 10, 0)
+    with warnings.catch_warnings(action="ignore"):  # the radius is tested below
+        fit = lcc.fit_ridge(np.ones((31, 1)), y, linex, factor * lam)
+    best = brentq(lambda w: np.expm1(w - y).mean() + 2 * lam * w, -1, 1, xtol=1e-15)
+    assert abs(fit.weights[0] - best) <= fit.radius
+    assert fit.gap < 1e-10 * factor
+
+
+@pytest.mark.parametrize("lam", [1e-3, 1e-9])
+@pytest.mark.parametrize("shape", [(150, 900), (1500, 600)])
+def test_large_sparse_fits_against_the_normal_equations(shape, lam, rng):
+    """Between them they are solved by conjugate gradients, by rows and by columns."""
+    codes = rng.normal(size=shape) * (rng.random(shape) < 0.01)
+    y, n = rng.normal(size=shape[0]), shape[0]
+    U, s, Vt = np.linalg.svd(codes, full_matrices=False)
+    best = Vt.T @ (s / (s**2 + n * lam) * (U.T @ y))
+    assert_allclose(lcc.fit_ridge(codes, y, "squared", lam).weights, best, atol=1e-6)
 
 
 @pytest.mark.parametrize("n", [1, 2, 5])

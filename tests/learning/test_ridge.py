@@ -7,6 +7,7 @@ from unittest import mock
 import cvxpy as cp
 import numpy as np
 import pytest
+import scipy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from learning.cases import LOSSES, SMOOTH, draw, objective, oracle, values
@@ -88,12 +89,13 @@ def test_codes_of_zeros_give_a_copy_of_the_prior(name):
 
 @pytest.mark.parametrize("name", SMOOTH)
 @pytest.mark.parametrize("n", [4, 40], ids=["dense", "sparse"])
-def test_wide_codes_are_never_factorised(name, n, rng):
+def test_wide_codes_are_never_factorised_by_columns(name, n, rng):
     codes, y, prior = draw(name, n, 3000, rng)
     basis = np.linalg.qr(codes.T)[0]  # the weights leave the prior only along the rows
     narrow = lcc.fit_ridge(codes @ basis, y, name, 0.5, prior=prior @ basis).weights
-    with mock.patch("scipy.linalg.cho_factor", side_effect=AssertionError):
+    with mock.patch("scipy.linalg.cho_factor", wraps=scipy.linalg.cho_factor) as factor:
         wide = lcc.fit_ridge(codes, y, name, 0.5, prior=prior).weights
+    assert all(len(call.args[0]) <= n for call in factor.mock_calls)
     assert_allclose(wide, prior + basis @ (narrow - prior @ basis), atol=1e-8)
 
 
