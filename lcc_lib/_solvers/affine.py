@@ -37,14 +37,29 @@ def _by_gram_matrix(
             v = columns[i, a]
             for j in range(d):
                 offsets[a, j] = anchors[v, j] - X[i, j]
-        mapped = offsets if factor is None else offsets @ factor
-        np.dot(mapped, mapped.T, gram)
-        trace = np.trace(gram)
-        if trace > 0:
-            gram /= trace
+        _fill_gram(offsets if factor is None else offsets @ factor, gram)
         _solve(gram, reg, weights[i])
-        weights[i] /= weights[i].sum()
+        total = weights[i].sum()
+        for a in range(k):
+            weights[i, a] /= total
     return weights
+
+
+@kernel(reorder_sums=True)
+def _fill_gram(rows: Array, gram: Array) -> None:
+    """The lower triangle, scaled to unit trace. Threads would queue for so small a call of BLAS."""
+    trace = 0.0
+    for a in range(len(rows)):
+        for c in range(a + 1):
+            total = 0.0
+            for j in range(rows.shape[1]):
+                total += rows[a, j] * rows[c, j]
+            gram[a, c] = total
+        trace += gram[a, a]
+    if trace > 0:
+        for a in range(len(rows)):
+            for c in range(a + 1):
+                gram[a, c] /= trace
 
 
 @kernel(reorder_sums=True)
