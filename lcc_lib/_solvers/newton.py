@@ -4,7 +4,6 @@ It never looks at the objective, in which one huge loss can hide every other. Sl
 that values lose.
 """
 
-
 import numpy as np
 import scipy
 
