@@ -1,4 +1,4 @@
-"""What a fit needs besides its features: the weights of its rows, a prior, and a penalty."""
+"""What a fit needs besides its features: its labels, the weights of its rows, and a prior."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
