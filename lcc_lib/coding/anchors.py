@@ -65,7 +65,7 @@ def learn_anchors(
 ) -> LearnedAnchors:
     """Lower the mean objective of :func:`sparse_codes`, by turns in the anchors and the codes.
 
-    It starts from k-means, seeded by k-means++. An anchor that no point uses moves to the worst-coded point.
+    It starts from k-means++. An anchor that no point uses moves to the worst-coded point.
 
     Parameters
     ----------
