@@ -12,6 +12,7 @@ from typing import Any, Generic, Protocol, Self, TypeGuard, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from lcc_lib._inputs import ROUNDING, Array, Codes
 
@@ -73,7 +74,11 @@ class Problem(Generic[Loss]):
 
     @cached_property
     def sizes(self) -> Array | Codes:
-        return abs(self.codes)
+        codes = self.codes
+        if isinstance(codes, np.ndarray):
+            return abs(codes)
+        # abs(codes) would copy the indices too.
+        return sparse.csr_array((abs(codes.data), codes.indices, codes.indptr), codes.shape)
 
     @cached_property
     def code_unit(self) -> float:

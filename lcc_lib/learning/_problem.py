@@ -71,8 +71,9 @@ def as_problem(
 
 def warn_unless_certified(problem: Problem[Loss], length: float, radius: float) -> None:
     """An error is judged against the `length` of the weights, or what a typical label needs."""
-    needed = typical(problem.y) / problem.code_unit
-    if not radius <= CERTIFIED * max(length, float(np.linalg.norm(problem.prior)), needed):
+    if radius <= CERTIFIED * max(length, float(np.linalg.norm(problem.prior))):
+        return
+    if not radius <= CERTIFIED * typical(problem.y) / problem.code_unit:
         warnings.warn(
             f"the weights are not certified: the minimiser may be {radius:.2g} away. "
             f"lam = {problem.lam:g} may be too small for the scale of the data",
