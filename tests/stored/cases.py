@@ -20,6 +20,7 @@ def helix(t):
 
 TIMES = np.linspace(0, 6, 60)
 X, NEW = helix(TIMES), helix(np.linspace(0.2, 5.7, 9))
+BEYOND = np.vstack([NEW, 3 * NEW, -NEW])  # off the curve, and out of its range
 HEIGHTS = np.sin(TIMES)
 TWO_CLASSES = np.where(TIMES < 2.5, "low", "high")
 THREE_CLASSES = np.array(["start", "middle", "end"])[np.digitize(TIMES, [2, 4])]
@@ -67,14 +68,29 @@ def _fields(thing):
     }
 
 
+def _verdicts(classifier, points):
+    found = {"predict": classifier.predict(points), "scores": classifier.decision_function(points)}
+    if hasattr(classifier, "predict_proba"):
+        found["probabilities"] = classifier.predict_proba(points)
+    return found
+
+
+def _learned(chained):
+    return {"levels": chained.levels_, "norm": chained.norm_(NEW)}
+
+
 def _answers(thing):
     match thing:
         case lcc.LocalCoordinateCoder():
             return {"transform": thing.transform(NEW), "names": thing.get_feature_names_out()}
         case lcc.LCCRegressor():
             return {"predict": thing.predict(NEW)}
+        case lcc.ChainedRegressor():
+            return {"predict": thing.predict(BEYOND)} | _learned(thing)
+        case lcc.ChainedClassifier():
+            return _verdicts(thing, BEYOND) | _learned(thing)
         case lcc.LCCClassifier() | GridSearchCV():
-            return {"predict": thing.predict(NEW), "scores": thing.decision_function(NEW)}
+            return _verdicts(thing, NEW)
         case lcc.Norm():
             return {"call": thing(NEW), "dual": thing.dual(NEW), "map": thing.coordinates(NEW)}
         case lcc.Manifold():

@@ -6,8 +6,6 @@
 Run it only to add a case. Written by a later library, the file would prove nothing.
 """
 
-import pickle
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from stored import cases
 from stored.cases import HEIGHTS, THREE_CLASSES, TWO_CLASSES, X
+from stored.storing import store
 
 import lcc_lib as lcc
 
@@ -88,31 +87,5 @@ def others():
     }
 
 
-def settings(estimator):
-    """The parameters that are numbers, words or None, nested ones included."""
-    plain = int | float | str | None
-    return {key: value for key, value in estimator.get_params().items() if isinstance(value, plain)}
-
-
-def main():
-    if Path(lcc.__file__).resolve().parents[1] == FILE.resolve().parents[2]:
-        sys.exit(f"This is today's library.\n\n{__doc__}")
-    # One pickle for each object, so that one which no longer loads does not hide the rest.
-    stored = {"estimators": {}, "objects": {}}
-    things = others()
-    for name, (estimator, y) in estimators().items():
-        unfitted = pickle.dumps(estimator)
-        things[name] = estimator.fit(X, y)
-        stored["estimators"][name] = {
-            "unfitted": unfitted,
-            "y": y,
-            "settings": settings(estimator),
-            "parameters": list(cases.ours(estimator).get_params()),
-        }
-    for name, thing in things.items():
-        stored["objects"][name] = {"pickle": pickle.dumps(thing), "outputs": cases.outputs(thing)}
-    FILE.write_bytes(pickle.dumps(stored))
-
-
 if __name__ == "__main__":
-    main()
+    store(FILE, estimators(), others(), __doc__)

@@ -1,4 +1,4 @@
-"""What was pickled at commit df84c32 still loads and answers as it did."""
+"""What was pickled by a released version still loads and answers as it did."""
 
 import pickle
 from pathlib import Path
@@ -12,8 +12,17 @@ from stored.cases import NEW, X, ours, outputs
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 
-STORED = pickle.loads(Path(__file__).with_name("version_1.pickle").read_bytes())
-OBJECTS, ESTIMATORS = STORED["objects"], STORED["estimators"]
+
+def stored(kind):
+    files = [Path(__file__).with_name(f"version_{number}.pickle") for number in (1, 2)]
+    return {
+        f"{file.stem}: {name}": entry
+        for file in files
+        for name, entry in pickle.loads(file.read_bytes())[kind].items()
+    }
+
+
+OBJECTS, ESTIMATORS = stored("objects"), stored("estimators")
 
 every_object = pytest.mark.parametrize("name", OBJECTS)
 every_estimator = pytest.mark.parametrize("name", ESTIMATORS)
@@ -61,7 +70,7 @@ def test_an_estimator_keeps_its_parameters_and_takes_the_defaults_of_newer_ones(
 @in_both_states
 def test_an_estimator_can_be_shown(name, fitted):
     estimator = load(name, fitted)
-    assert "n_anchors=8" in repr(estimator)
+    assert "random_state=0" in repr(estimator)
     assert type(ours(estimator)).__name__ in estimator._repr_html_()
 
 
@@ -79,9 +88,9 @@ def test_a_refit_forgets_the_old_model(name):
     y = ESTIMATORS[name]["y"]
     points, labels = X + 0.5, None if y is None else y[::-1]
     fresh = clone(load(name)).fit(points, labels)
-    if y is None:
-        np.testing.assert_allclose(fresh.transform(NEW)[:, :8].sum(axis=1), 1)
-    else:
+    if y is not None:
         assert fresh.score(points, labels) > 0.9
+    elif not fresh.roots:
+        np.testing.assert_allclose(fresh.transform(NEW)[:, :8].sum(axis=1), 1)
     for fitted in True, False:
         assert_answers(load(name, fitted).fit(points, labels), outputs(fresh))
