@@ -58,7 +58,8 @@ def check_le(
     AssertionError
         If an entry fails or is NaN, or the sides are empty or differ in shape.
     ValueError
-        If a side has masked or complex entries, or a tolerance is negative.
+        If a side has masked or complex entries, two pandas objects have the same labels in
+        different orders, or a tolerance is negative.
 
     References
     ----------
@@ -100,7 +101,8 @@ def check_eq(
     AssertionError
         If an entry fails or is NaN, or the sides are empty or differ in shape.
     ValueError
-        If a side has masked or complex entries, or a tolerance is negative.
+        If a side has masked or complex entries, two pandas objects have the same labels in
+        different orders, or a tolerance is negative.
 
     References
     ----------
@@ -132,7 +134,8 @@ def check_lt(left: Any, right: Any, *, claim: str | None = None, rtol: float = 1
     AssertionError
         If an entry fails or is NaN, or the sides are empty or differ in shape.
     ValueError
-        If a side has masked or complex entries, or a tolerance is negative.
+        If a side has masked or complex entries, two pandas objects have the same labels in
+        different orders, or a tolerance is negative.
 
     References
     ----------
@@ -232,6 +235,7 @@ def _sides(left: Any, right: Any, prefix: str) -> tuple[Any, Any, tuple[int, ...
         raise _Failure(f"{prefix}the sides have shapes {shapes[0]} and {shapes[1]}")
     if any(side.size == 0 for side in sides):
         raise _Failure(f"{prefix}there are no cases to check")
+    _refuse_shuffled(left, right, prefix)
     shape = max(shapes, key=len)
     exact = all(isinstance(entry, Rational) for side in sides for entry in side.flat)
     for i, name in enumerate(["left", "right"]):
@@ -246,6 +250,13 @@ def _sides(left: Any, right: Any, prefix: str) -> tuple[Any, Any, tuple[int, ...
         if (nan := np.isnan(sides[i])).any():
             raise _Failure(f"{prefix}{name} is NaN{_place(int(nan.argmax()), shape)}")
     return sides[0], sides[1], shape
+
+
+def _refuse_shuffled(left: Any, right: Any, prefix: str) -> None:
+    """Entries are paired by place, which is not what the labels of two pandas objects may say."""
+    for ours, theirs in zip(getattr(left, "axes", []), getattr(right, "axes", []), strict=False):
+        if not ours.equals(theirs) and set(ours) == set(theirs):
+            raise ValueError(f"{prefix}the sides have their labels in different orders; sort them")
 
 
 def _as_side(given: Any, name: str) -> Any:

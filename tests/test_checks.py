@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -146,3 +147,13 @@ def test_a_masked_side_is_refused(check):
         with pytest.raises(ValueError, match=r"^right has masked"):
             check(5, side)
     assert holds(check, masked[:2], [1, 2]) == (check is not check_lt)
+
+
+@pytest.mark.parametrize("check", [check_le, check_lt, check_eq])
+def test_series_with_their_labels_in_different_orders(check):
+    left, right = pd.Series({"a": 1, "b": 5}), pd.Series({"b": 2, "a": 6})
+    for sides in [(left, right), (left.to_frame().T, right.to_frame().T)]:
+        with pytest.raises(ValueError, match="different orders"):
+            check(*sides)
+    with pytest.raises(AssertionError):
+        check(left, right.sort_index())
