@@ -144,7 +144,7 @@ def _minimise(z: Offsets, mu: float, code: Code, scan: Scan) -> tuple[float, flo
         before = best
         while count and size < len(code.used):
             steps += 1
-            new = np.intp(scan.listed[0]).item()
+            new = int(np.intp(scan.listed[0]))
             _admit(z, code, size, new, np.sign(theta - 2 * scan.pull[new]), rho)
             size = _descend(z.D, mu, code, size + 1)
 

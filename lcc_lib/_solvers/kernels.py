@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import ParamSpec, TypeVar
 
 import numba
+import numpy as np
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -20,6 +21,8 @@ def kernel(
     """
 
     def compiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        if numba.config.DISABLE_JIT:
+            return np.errstate(all="ignore")(function)
         dispatcher = numba.njit(
             function,
             nogil=True,

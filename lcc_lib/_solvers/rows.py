@@ -10,7 +10,9 @@ def stack_rows(blocks: list[tuple[Indices, Array]], n_anchors: int) -> Codes:
     """Join blocks of (columns, weights), each with one row for a point."""
     columns, weights = (np.concatenate(part) for part in zip(*blocks, strict=True))
     n, k = columns.shape
-    starts = np.arange(0, n * k + 1, k)
+    # Several of scikit-learn's linear models take only 32-bit indices.
+    index = sparse.get_index_dtype(maxval=max(n * k, n_anchors))
+    starts, columns = np.arange(0, n * k + 1, k, dtype=index), columns.astype(index)
     codes = sparse.csr_array((weights.ravel(), columns.ravel(), starts), shape=(n, n_anchors))
     codes.sum_duplicates()
     codes.eliminate_zeros()

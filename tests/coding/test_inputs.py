@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.spatial.distance import cdist
+from sklearn.svm import LinearSVC
 
 import lcc_lib as lcc
 
@@ -128,3 +129,26 @@ def test_a_norm_of_the_users_own_maps_points_once(rng):
     assert_allclose(Q, distances.min(axis=1), atol=1e-12)
     assert_array_equal(lcc.epsilon_net(X, 6, norm=norm), lcc.epsilon_net(mapped, 6, norm=plain))
     assert lcc.covering_number(X, 6, norm=norm) == lcc.covering_number(mapped, 6, norm=plain)
+
+
+CENTRES = np.linspace(0, 1, 5)[:, None]
+CODERS = {
+    "sparse": lambda x: lcc.sparse_codes(x, CENTRES, 0.1),
+    "nearest": lambda x: lcc.nearest_codes(x, CENTRES),
+    "neighbors": lambda x: lcc.neighbor_codes(x, CENTRES, 2),
+    "hats": lambda x: lcc.hat_codes(x, CENTRES),
+    "patches": lcc.tangent_coding(CENTRES, np.ones((5, 1, 1)), 0.2),
+    "slopes": lambda x: lcc.tangent_features(
+        x, CENTRES, lcc.hat_codes(x, CENTRES), np.ones((5, 1, 1))
+    ),
+    "learned": lambda x: lcc.learn_anchors(x, 5, mu=0.1, rng=np.random.default_rng(0)).codes,
+    "estimator": lcc.LocalCoordinateCoder(5, n_tangents=1, random_state=0).fit_transform,
+    "roots": lcc.LocalCoordinateCoder(5, roots=True, random_state=0).fit_transform,
+}
+
+
+@pytest.mark.parametrize("name", CODERS)
+def test_scikit_learn_takes_the_codes(name):
+    x = np.linspace(0, 1, 40)[:, None]
+    codes, y = CODERS[name](x), x[:, 0] > 0.6
+    assert LinearSVC(C=100).fit(codes, y).score(codes, y) > np.mean(~y)

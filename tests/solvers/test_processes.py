@@ -65,6 +65,13 @@ def test_kernels_compile_with_nowhere_to_cache_them(tmp_path):
     assert run(KERNEL, tmp_path, **homes) == [str(package / "__init__.py"), "1.0"]
 
 
+def test_the_kernels_also_run_as_plain_python():
+    script = "print(*lcc.sparse_codes([[0.2, 0.1]], [[0, 0], [1, 0], [0, 1], [2, 2]], 0.1).data)"
+    found = run(f"import lcc_lib as lcc; {script}", NUMBA_DISABLE_JIT="1")
+    compiled = lcc.sparse_codes([[0.2, 0.1]], [[0, 0], [1, 0], [0, 1], [2, 2]], 0.1)
+    assert_allclose(np.array(found, float), compiled.data)
+
+
 def test_the_number_of_threads_changes_no_prediction(rng):
     X = rng.integers(2, size=(1500, 14)).astype(float)
     y = X[:, 0] * X[:, 1] + X[:, 2]
