@@ -31,7 +31,7 @@ def minimise_kinked(problem: Problem[Kinked]) -> Solution:
     # The fit does follow some of the outliers. Place it roughly, and then ever more finely.
     w, steps = problem.prior, math.ceil(math.log(coarsest / finest, RANGE))
     with suppress(RuntimeError):  # the gap of the best so far will tell
-        for unit in np.geomspace(coarsest, finest, steps + 1):
+        for unit in [*np.geomspace(coarsest, finest, steps + 1), finest / RANGE]:
             closer = _solve_near(problem, w, unit)
             w, best = closer.weights, min(closer, best, key=lambda solution: solution.gap)
     return best

@@ -13,11 +13,34 @@ import numpy as np
 from lcc_lib._inputs import ROUNDING, Array
 from lcc_lib._solvers.conic import minimise
 from lcc_lib._solvers.problem import Modelled, Problem, Solution
+from lcc_lib._solvers.smoothed import weights_and_slopes
 
+ROUGH = 1e-3  # a radius, relative to the length of the weights
 STEPS = 8.0 ** -np.arange(24)  # the values of h that are tried, relative to the data
 
 
 def minimise_modelled(problem: Problem[Modelled]) -> Solution:
+    """By the conic solver, and where that fails or is rough, from the values of the loss."""
+    try:
+        found = _by_cones(problem)
+    except RuntimeError as failure:
+        if (rescued := _by_values(problem)) is None:
+            raise failure
+        return rescued
+    if problem.radius(found.gap) <= ROUGH * np.linalg.norm(found.weights):
+        return found
+    other = _by_values(problem)
+    return other if other and other.gap < found.gap else found
+
+
+def _by_values(problem: Problem[Modelled]) -> Solution | None:
+    try:
+        return _certify(problem, *weights_and_slopes(problem))
+    except FloatingPointError:
+        return None
+
+
+def _by_cones(problem: Problem[Modelled]) -> Solution:
     import cvxpy as cp
 
     n, width = problem.codes.shape
