@@ -37,7 +37,7 @@ def each(job: Callable[[Item], Result], items: Sequence[Item], label: str) -> li
     return _run(Parallel(), job, ([item] for item in progress(items, label)))
 
 
-def progress(items: Sequence[Item], label: str) -> Iterable[Item]:
+def progress(items: Iterable[Item], label: str) -> Iterable[Item]:
     """The items, with a progress bar if they take over two seconds. ``TQDM_DISABLE=1`` hides it."""
     from tqdm import tqdm
 

@@ -1,4 +1,4 @@
-"""The one product that SciPy is slow at: on 10⁵ rows it takes about ten times as long as this."""
+"""Two jobs on Gram matrices at which NumPy and SciPy take several times as long as these loops."""
 
 import numpy as np
 
@@ -19,3 +19,12 @@ def weighted_gram(
             for b in range(a + 1):
                 gram[row, np.uintp(own[b])] += weight * values[b]
     return gram
+
+
+@kernel()
+def scaled_part(gram: Array, rows: Indices, scales: Array, part: Array) -> None:
+    """Put in `part` some increasing rows and columns of a lower triangle, each times its scale."""
+    for a in range(len(rows)):
+        source, target, scale = gram[rows[a]], part[a], scales[a]
+        for b in range(a + 1):
+            target[b] = scale * scales[b] * source[np.uintp(rows[b])]

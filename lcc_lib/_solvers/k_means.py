@@ -4,6 +4,8 @@ A row of weight k counts as k copies of it. scikit-learn's ``KMeans`` promises n
 of this, and its OpenMP threads hang in a forked child.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy
 from scipy import sparse
@@ -20,14 +22,17 @@ def k_means(X: Array, weights: Array, count: int, norm: Metric, rng: np.random.G
     """`count` centres, or fewer if there are no more distinct rows. `norm` is the Euclidean one."""
     order = np.lexsort(X.T)
     rows, copies = _thin(weights[order], max(SAMPLE, 4 * count))
-    return lloyd(X, weights, _seeds(X[order[rows]], copies, count, norm, rng), norm, STEPS)
+    seeds = _seeds(X[order[rows]], copies, count, norm, rng)
+    return lloyd(X, weights, seeds, lambda centres: nearest(X, centres, norm)[:, 0], STEPS)
 
 
-def lloyd(X: Array, weights: Array, centres: Array, norm: Metric, steps: int) -> Array:
+def lloyd(
+    X: Array, weights: Array, centres: Array, cells_of: Callable[[Array], Indices], steps: int
+) -> Array:
     """Move each of the `centres`, in place, to the mean of its cell, at most `steps` times."""
     cells = np.full(len(X), -1)
     for _ in range(steps):
-        before, cells = cells, nearest(X, centres, norm)[:, 0]
+        before, cells = cells, cells_of(centres)
         if (cells == before).all():
             break
         members = sparse.csr_array((weights, (cells, np.arange(len(X)))), (len(centres), len(X)))

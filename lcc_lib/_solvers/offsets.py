@@ -52,19 +52,51 @@ def combination(users: Users, X: Array, anchors: Array, factors: Array) -> Array
 
 
 @kernel(reorder_sums=True)
-def inner_products(users: Users, X: Array, anchors: Array, products: Array) -> Array:
-    """The lower triangle of the features times their transpose, given `products` = XXᵀ."""
-    starts, rows, codes = users
-    found = np.zeros(products.shape)
-    halves = np.empty(len(rows))  # (x − v)·(y − v) is x·y less one of these for each of x and y
+def half_products(users: Users, X: Array, anchors: Array) -> Array:
+    """One for each code: (x − v)·(y − v) is x·y less one of these for each of x and y."""
+    starts, rows, _ = users
+    halves = np.empty(len(rows))
     for v in range(len(anchors)):
         for a in range(starts[v], starts[v + 1]):
-            i = rows[a]
-            halves[a] = 0
-            for k in range(X.shape[1]):
-                halves[a] += (X[i, k] - anchors[v, k] / 2) * anchors[v, k]
-            row, plain, code, half = found[i], products[i], codes[a], halves[a]
-            for b in range(np.uintp(starts[v]), np.uintp(a + 1)):
-                j = np.uintp(rows[b])
-                row[j] += code * codes[b] * (plain[j] - half - halves[b])
-    return found
+            point, anchor, total = X[rows[a]], anchors[v], 0.0
+            for k in range(len(point)):
+                total += (point[k] - anchor[k] / 2) * anchor[k]
+            halves[a] = total
+    return halves
+
+
+@kernel(reorder_sums=True)
+def inner_products(users: Users, X: Array, anchors: Array, products: Array) -> Array:
+    """The lower triangle of the features times their transpose, written over that of XXᵀ.
+
+    It finishes a row at a time, so that the sums stay in the cache. The codes of a popular anchor
+    are written out with their zeros, since a loop with no indices is vectorised.
+    """
+    starts, rows, codes = users
+    halves, popular = half_products(users, X, anchors), np.diff(starts) > len(X) / 4
+    slots, dense = np.cumsum(popular) - 1, np.zeros((popular.sum(), 2, len(X)))
+    for slot, u in enumerate(np.flatnonzero(popular)):
+        for a in range(starts[u], starts[u + 1]):
+            dense[slot, 0, rows[a]], dense[slot, 1, rows[a]] = codes[a], halves[a]
+
+    places, row = starts[:-1].copy(), np.empty(len(X))  # each anchor's first user that is to come
+    for i in range(len(X)):
+        plain = products[i]
+        row[: i + 1] = 0
+        for v in range(len(anchors)):
+            a = places[v]
+            if a == starts[v + 1] or rows[a] != i:
+                continue
+            places[v] += 1
+            code, half = codes[a], halves[a]
+            if popular[v]:
+                weights, shifts = dense[slots[v], 0], dense[slots[v], 1]
+                for j in range(i + 1):
+                    row[j] += code * weights[j] * (plain[j] - half - shifts[j])
+            else:
+                for b in range(np.uintp(starts[v]), np.uintp(a + 1)):
+                    other = np.uintp(rows[b])
+                    row[other] += code * codes[b] * (plain[other] - half - halves[b])
+        for j in range(i + 1):
+            plain[j] = row[j]
+    return products

@@ -112,14 +112,14 @@ def learn_anchors(
     """
     X = as_points(X, "X")
     learned = learn_weighted(X, np.ones(len(X)), n_anchors, mu, rounds, sweeps, as_rng(rng))
-    warn_if_short(learned, n_anchors)
+    warn_if_short(learned.anchors, n_anchors)
     return learned
 
 
-def warn_if_short(learned: LearnedAnchors, wanted: int) -> None:
-    if len(learned.anchors) < wanted:
+def warn_if_short(anchors: Array, wanted: int) -> None:
+    if len(anchors) < wanted:
         warnings.warn(
-            f"only {len(learned.anchors)} of the {wanted} anchors are used, and the rest were "
+            f"only {len(anchors)} of the {wanted} anchors are used, and the rest were "
             "dropped; X may have too few distinct rows",
             stacklevel=3,
         )

@@ -4,24 +4,33 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from scipy.optimize import nnls
 from sklearn.utils.validation import check_is_fitted
 
-from lcc_lib._inputs import Array, as_array, as_count
-from lcc_lib._solvers.blocks import by_blocks
-from lcc_lib._solvers.least_squares import Labels
+from lcc_lib._inputs import Array, as_count
+from lcc_lib._solvers.blocks import by_blocks, progress
 from lcc_lib.estimators._base import Estimator
-from lcc_lib.estimators._rounds import Round, default_counts, rounds
+from lcc_lib.estimators._rounds import Course, Round, default_counts, learned_basis
+from lcc_lib.estimators._validation import Examples, Fold, held_rows
+from lcc_lib.estimators._version_2 import migrated
+from lcc_lib.estimators._views import rounded, tame_deviation
 from lcc_lib.geometry.norms import QuadraticNorm
 
-FEW_POINTS = 16
+EVENNESS = 20  # the pull towards equal votes is worth so many held rows
+LEAST_VOTE = 0.06
+PROBES = 400  # rows that are kept, to measure the importances on
 
 
 class Chaining(Estimator):
+    _importances: Array | None
+
     def __init__(self, levels: Sequence[int] | None, rounds: int, random_state: Any) -> None:
         self.levels = levels
         self.rounds = rounds
         self.random_state = random_state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(migrated(state) if "_box" in state else state)
 
     @property
     def norm_(self) -> QuadraticNorm:
@@ -32,24 +41,47 @@ class Chaining(Estimator):
         floor = np.where(used, A.diagonal(), A.diagonal()[used].min(initial=1))
         return QuadraticNorm(A + 1e-9 * np.diag(floor))
 
-    def _chain(self, X: Array, Y: Array, copies: Array, factors: Array) -> tuple[Labels, Array]:
-        """Fit the columns of `Y`. Return some labels, and their first leave-one-out scores."""
-        number, counts = as_count(self.rounds, "rounds"), self._counts()
-        X, labels = _merged(as_array(X, "X"), as_array(Y, "y"), copies, factors)
-        self._box = X.min(axis=0), X.max(axis=0)
-        self._centre = X.mean(axis=0).clip(*self._box)  # exact for a constant column
-        self._mean = np.average(labels.Y, axis=0, weights=labels.shares)
-        unit = abs(labels.Y - self._mean).max() or 1
-        scaled = Labels((labels.Y - self._mean) / unit, labels.shares, labels.held)
+    @property
+    def feature_importances_(self) -> Array:
+        check_is_fitted(self, "_probes", msg="Fit this %(name)s to measure its importances.")
+        if self._importances is None:
+            plain, changes = self._response(self._probes), []
+            for j, column in enumerate(progress(self._probes.T, "columns")):
+                swapped = self._probes.copy()
+                swapped[:, j] = np.roll(column, 1)
+                changes.append(self._response(swapped) - plain)
+            sizes = np.abs(changes)
+            squares = np.sum((sizes / (sizes.max() or 1)) ** 2, axis=(1, 2))
+            squares += not squares.any()
+            self._importances = squares / squares.sum()
+        return self._importances
 
-        counts = counts or default_counts(labels)
-        found = rounds(X - self._centre, scaled, counts, number, self._rng())
-        self._chains, done = zip(*found, strict=True)
-        self._votes = unit * _votes(done)
-        self.components_ = self._chains[-1].basis.T
-        self.levels_ = [len(level) for level in self._chains[-1].levels.anchors]
-        tried = labels[done[0].rows]
-        return tried, tried.Y - unit * done[0].trial.residuals
+    def _response(self, X: Array) -> Array:
+        return self._scores(X)
+
+    def _chain(
+        self, examples: Examples, Y: Array, folds: list[Fold], rng: np.random.Generator
+    ) -> Array:
+        """Fit the columns of `Y`, and return the scores of the held rows, fold after fold."""
+        number = as_count(self.rounds, "rounds")
+        counts = self._counts() or default_counts(examples)
+        self._mean = np.average(Y, axis=0, weights=examples.shares).clip(Y.min(0), Y.max(0))
+        unit = abs(Y - self._mean).max() or 1
+        course = Course(examples, rounded((Y - self._mean) / unit), folds, counts, rng)
+        rounds = list(progress(course.rounds(number), "rounds"))
+
+        rows, weights = held_rows(folds)
+        votes = _votes([each.scores for each in rounds], course.Y[rows], weights)
+        elected = [(vote, each) for vote, each in zip(votes, rounds, strict=True) if vote]
+        refits = [(vote, each.refit()) for vote, each in elected]
+        self._chains = [fit for _, fits in refits for fit in fits]
+        self._votes = [unit * vote / len(fits) for vote, fits in refits for _ in fits]
+        self.levels_ = [min(count, int(examples.points.max()) + 1) for count in counts]
+        self.components_ = _components(examples.X, elected or [(1, rounds[0])])
+        chances = examples.shares / examples.shares.sum()
+        self._probes = examples.X[rng.choice(len(chances), PROBES, p=chances)]
+        self._importances = None
+        return self._mean + unit * np.tensordot(votes, [each.scores for each in rounds], axes=1)
 
     def _counts(self) -> list[int] | None:
         if self.levels is None:
@@ -59,31 +91,35 @@ class Chaining(Estimator):
             raise ValueError(f"levels must be a list of numbers of anchors, not {given!r}")
         return [as_count(count, "levels") for count in given]
 
-    def _scores(self, X: ArrayLike) -> Array:
-        check_is_fitted(self, "components_")
-
+    def _scores(self, X: Array) -> Array:
         def block(points: Array) -> Array:
-            centred = points.clip(*self._box) - self._centre
-            parts = [chain(centred) for chain in self._chains]
-            return self._mean + np.tensordot(self._votes, parts, axes=1)
+            scores = np.tile(self._mean, (len(points), 1))
+            for vote, chain in zip(self._votes, self._chains, strict=True):
+                scores += vote * chain(points)
+            return scores
 
-        return np.vstack(by_blocks(block, self._points(X), cost=128, label="predictions"))
-
-
-def _merged(X: Array, Y: Array, copies: Array, factors: Array) -> tuple[Array, Labels]:
-    """The distinct examples, sorted, so that neither order nor repetition matters."""
-    _, rows, kinds = np.unique(np.hstack([X, Y]), axis=0, return_index=True, return_inverse=True)
-    X, kinds = X[rows], kinds.ravel()
-    shares = np.bincount(kinds, copies * factors)
-    # Copies of a row are left out together, or it would be tested on itself. But where the points
-    # are few, or often recur with other labels, the copies are separate examples.
-    points = 1 + np.diff(X, axis=0).any(axis=1).sum()
-    discrete = points <= max(FEW_POINTS, 0.8 * len(X))
-    held = 1 / np.bincount(kinds, copies).clip(1) if discrete else np.ones(len(X))
-    return X, Labels(Y[rows], shares / shares.mean(), held)
+        return np.vstack(by_blocks(block, X, cost=128, label="predictions"))
 
 
-def _votes(done: Sequence[Round]) -> Array:
-    """A round counts in inverse proportion to its leave-one-out error."""
-    votes = 1 / np.array([each.trial.error + 1e-24 for each in done])
-    return votes / votes.sum()
+def _components(X: Array, elected: list[tuple[float, Round]]) -> Array:
+    """Pool the slopes of the fits, each taken over one standard deviation of its column."""
+    parts = []
+    for vote, each in elected:
+        deviations = each.view(X).std(axis=0)[:, None]
+        parts += [np.sqrt(vote) * deviations * slopes for slopes in each.slopes]
+    units = np.array([tame_deviation(column) or np.inf for column in X.T])
+    return learned_basis(np.hstack(parts)).T / units
+
+
+def _votes(scores: list[Array], Y: Array, weights: Array) -> Array:
+    """The average of the rounds that misses the held rows least. What is left goes to the mean."""
+    roots = np.sqrt(weights)[:, None]
+    misses = np.column_stack([(roots * (each - Y)).ravel() for each in [*scores, 0 * Y]])
+    sizes = np.linalg.norm(misses, axis=0)
+    pull = np.sqrt(EVENNESS / len(Y)) * np.eye(len(sizes))
+    pull[-1, -1] = 0
+    system = np.vstack([misses / max(sizes.min(), 1e-12), pull, np.ones(len(sizes))])
+    # The last equation fixes only the scale, which is then put right.
+    votes = nnls(system, np.append(np.zeros(len(system) - 1), 1))[0]
+    votes[:-1][votes[:-1] < LEAST_VOTE * votes.sum()] = 0
+    return votes[:-1] / votes.sum()

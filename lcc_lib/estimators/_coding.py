@@ -27,7 +27,7 @@ class Coding(Estimator):
         self,
         n_anchors: int | None,
         n_tangents: int,
-        mu: float,
+        mu: Any,
         rounds: int,
         sweeps: int,
         tangent_scale: float,
@@ -41,26 +41,33 @@ class Coding(Estimator):
         self.tangent_scale = tangent_scale
         self.random_state = random_state
 
-    def _learn(self, X: Array, copies: Array, unlabelled: ArrayLike | None = None) -> Codes:
-        """Learn the coding from `X` and `unlabelled`, and return the features of `X`."""
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In versions 1 and 2, μ was always given."""
+        super().__setstate__({"mu_": state["mu"]} | state if "anchors_" in state else state)
+
+    def _learn(
+        self,
+        X: Array,
+        weights: Array,
+        size: float,
+        mu: float,
+        rng: np.random.Generator,
+        unlabelled: Array | None = None,
+    ) -> Codes:
+        """Learn the coding, and return the features of `X`, which holds `size` examples."""
         m = min(as_count(self.n_tangents, "n_tangents", least=0), X.shape[1])
         scale = as_positive(self.tangent_scale, "tangent_scale")
         as_flag(self.roots, "roots")
         count = self.n_anchors
         if count is None:  # each anchor has a coefficient, which only labels can fit
-            count = min(MOST_ANCHORS, max(FEWEST_ANCHORS, math.ceil(len(X) / 4)))
-        points, weights = X, copies
+            count = min(MOST_ANCHORS, max(FEWEST_ANCHORS, math.ceil(size / 4)))
+        points = X
         if unlabelled is not None:
-            try:
-                points = np.vstack([X, self._points(unlabelled)])
-            except ValueError as error:
-                raise ValueError(f"unlabelled must hold points like those of X: {error}") from None
-            weights = np.append(copies, np.full(len(points) - len(X), copies.mean()))
+            points = np.vstack([X, unlabelled])
+            weights = np.append(weights, np.full(len(unlabelled), weights.sum() / size))
 
-        rng = self._rng()
-        learned = learn_weighted(points, weights, count, self.mu, self.rounds, self.sweeps, rng)
-        if self.n_anchors is not None:
-            warn_if_short(learned, count)
+        learned = learn_weighted(points, weights, count, mu, self.rounds, self.sweeps, rng)
+        self.mu_ = float(mu)
         self.anchors_, self.objectives_ = learned.anchors, learned.objectives
         residual, spread = localization_terms(points, self.anchors_, learned.codes)
         self.residual_ = float(np.average(residual, weights=weights))
@@ -77,6 +84,10 @@ class Coding(Estimator):
             self.tangents_ = scale / length * local_tangents(points, self.anchors_, weighted, m)
         return self._features(X, learned.codes[: len(X)])
 
+    def _warn_if_short(self) -> None:
+        if self.n_anchors is not None:
+            warn_if_short(self.anchors_, self.n_anchors)
+
     def _prior(self, constant: float) -> Array:
         """The coefficients that predict a constant: codes sum to one, and the slopes are zero."""
         anchors, m, _ = self.tangents_.shape
@@ -89,8 +100,6 @@ class Coding(Estimator):
 
     def _features(self, X: Array, codes: Codes) -> Codes:
         codes = self._rooted(codes)
-        # Several of scikit-learn's linear models take only 32-bit indices. The slopes inherit them.
-        codes.indices, codes.indptr = sparse.safely_cast_index_arrays(codes)
         if self.tangents_.size:
             slopes = tangent_features(X, self.anchors_, codes, self.tangents_)
             codes = sparse.hstack([codes, slopes], format="csr")
@@ -98,8 +107,10 @@ class Coding(Estimator):
 
     def _transform(self, X: ArrayLike) -> Codes:
         check_is_fitted(self, "tangents_")
-        points = self._points(X)
-        return self._features(points, sparse_codes(points, self.anchors_, self.mu))
+        return self._code(self._points(X))
+
+    def _code(self, X: Array) -> Codes:
+        return self._features(X, sparse_codes(X, self.anchors_, self.mu_))
 
 
 def _spacing(anchors: Array) -> float:

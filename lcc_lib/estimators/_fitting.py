@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
-from lcc_lib._inputs import Array, Codes, Indices, as_sample_weight, as_vector
+from lcc_lib._inputs import Array, Codes, Indices, as_vector
 from lcc_lib._solvers.problem import Problem, typical
 from lcc_lib._solvers.ridge import solve
+from lcc_lib.learning._problem import as_problem
 from lcc_lib.learning.losses import Loss
 from lcc_lib.learning.ridge import fit_ridge
 
@@ -29,25 +29,19 @@ def all_or_nothing(estimator: object) -> Iterator[None]:
         raise
 
 
-def as_copies(sample_weight: ArrayLike | None, rows: int) -> Array:
-    """How many examples each row stands for, which on average is at least one."""
-    weights = as_sample_weight(sample_weight, rows)
-    return weights / min(1, weights[weights > 0].mean())
-
-
-def as_classes(labels: Any, copies: Array, class_weight: Any) -> tuple[Any, Indices, Array]:
-    """The sorted classes, the number of each row's class, and the factor of each row's loss."""
+def as_classes(labels: Any, weights: Array, class_weight: Any) -> tuple[Any, Indices, Array]:
+    """The sorted classes, the number of each row's class, and the factor of each class's losses."""
     check_classification_targets(labels)
     classes, numbers = np.unique(labels, return_inverse=True)
     if len(classes) < 2:
         raise ValueError(f"y must hold two classes, but has only one class: {labels[0]}")
     if class_weight == "balanced":
-        factors = 1 / np.bincount(numbers, copies)
+        factors = 1 / np.bincount(numbers, weights / weights.max())
     else:
         factors = compute_class_weight(class_weight, classes=classes, y=labels)
     if as_vector(factors, "class_weight").min() <= 0:
         raise ValueError(f"class_weight must be positive, not {class_weight}")
-    return classes, numbers, factors[numbers]
+    return classes, numbers, factors
 
 
 def median(values: Array, weights: Array) -> float:
@@ -80,9 +74,12 @@ class Task:
         best = solve(problem).weights[0]
         return start if abs(best - start) <= 1e-12 * typical(self.y - start) else float(best)
 
-    def fit(self, features: Codes, lam: float, prior: Array, share: Array | float = 1) -> Array:
-        """The ridge weights, when that `share` of each row is seen."""
-        weights = share * self.weights
+    def fit(self, features: Codes, lam: float, prior: Array) -> Array:
         return fit_ridge(
-            features, self.y, self.loss, lam, prior=prior, sample_weight=weights
+            features, self.y, self.loss, lam, prior=prior, sample_weight=self.weights
         ).weights
+
+    def trial(self, features: Codes, lam: float, prior: Array, seen: Array) -> Array:
+        """A fit with the weights `seen`. It will only be tested, and so needs no certificate."""
+        problem = replace(as_problem(features, self.y, self.loss, lam, prior), shares=seen)
+        return solve(problem.on(np.flatnonzero(seen))).weights

@@ -1,47 +1,61 @@
-"""The choice of λ by cross-validation. Neither the order of the rows nor their units matter."""
+"""The choice of λ by cross-validation."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from lcc_lib._inputs import Array, Codes, Indices
+from lcc_lib._inputs import Array, Codes
 from lcc_lib.estimators._fitting import Task
+from lcc_lib.estimators._validation import Fold
 
-FOLDS = 4
 FIRST, WIDEST = (-4, 2), (-8, 4)  # λ·n is 10^(k/2), for k in a range that may grow to the second
+TIE = 1e-3  # of a typical loss
 
 
-def cross_validate(
-    X: Array, features: Codes, copies: Array, tasks: list[Task], priors: list[Array]
-) -> float:
-    """The one λ under which the tasks have the least loss on held-out examples."""
-    keys = np.column_stack([*(task.y for task in tasks), X])
-    order = np.lexsort(keys.T)
-    changes = np.diff(keys[order], axis=0) != 0
-    kinds = np.append(0, changes.any(axis=1).cumsum())  # equal rows are of one kind
-    totals = np.bincount(kinds, copies[order])
-    unit = tasks[0].unit() * np.median(totals) / totals.sum()
+@dataclass(frozen=True)
+class Rehearsal:
+    """The features of every row, and each task's prior, in a coding that one fold has learned."""
 
-    # Copies of a row stay together, or it would be tested on itself. But where points often recur
-    # with other labels, the table is a discrete one, and its copies are separate examples.
-    points = 1 + changes[:, len(tasks) :].any(axis=1).sum()
-    sizes = copies[order] if points <= 0.8 * len(totals) else copies[order] / totals[kinds]
-    if sizes.sum() < FOLDS - 0.5:
-        return float(unit * 10 ** (FIRST[0] / 2))
-    folds = list(_folds(sizes, order))
+    fold: Fold
+    features: Codes
+    priors: list[Array]
 
-    @cache
-    def losses(k: int) -> Array:
-        lam, found = unit * 10 ** (k / 2), np.zeros(len(X))
-        for held in folds:
-            rows = np.flatnonzero(held)
-            for task, prior in zip(tasks, priors, strict=True):
-                predictions = features[rows] @ task.fit(features, lam, prior, share=1 - held)
-                found[rows] += (held * task.weights)[rows] * task.loss(predictions, task.y[rows])
-        return found
+    def losses(self, tasks: list[Task], lam: float) -> Array:
+        """The weighted loss of each row that is held out. If a solver fails, all are infinite."""
+        rows, found = np.flatnonzero(self.fold.held), np.zeros(len(self.fold.held))
+        for task, prior in zip(tasks, self.priors, strict=True):
+            try:
+                weights = task.trial(self.features, lam, prior, self.fold.seen)
+            except RuntimeError:
+                return found + np.inf
+            found[rows] += task.loss(self.features[rows] @ weights, task.y[rows])
+        return self.fold.held * found
 
-    low, high = FIRST
+
+def held_losses(rehearsals: list[Rehearsal], tasks: list[Task], lam: float) -> Array:
+    return np.sum([each.losses(tasks, lam) for each in rehearsals], axis=0)
+
+
+def best_lam(
+    rehearsals: list[Rehearsal], tasks: list[Task], near: float | None
+) -> tuple[float, Array]:
+    """The one λ under which the tasks lose least, and its losses. A guess `near` it saves time."""
+    unit = tasks[0].unit() / tasks[0].weights.sum()
+    losses = cache(lambda k: held_losses(rehearsals, tasks, unit * 10 ** (k / 2)))
+    if np.array_equal(*rehearsals[0].fold):  # too few rows to hold any out
+        k = FIRST[0]
+    elif near is None:
+        k = _downhill(losses, *FIRST)
+    else:
+        k = round(2 * np.log10(near / unit))
+        k = _downhill(losses, k, k)
+    return float(unit * 10 ** (k / 2)), losses(k)
+
+
+def _downhill(losses: Callable[[int], Array], low: int, high: int) -> int:
+    """The best k in a range, which is widened until the best is not at an end."""
     while True:
         best = low + _least(np.array([losses(k) for k in range(low, high + 1)]))
         if best == low > WIDEST[0]:
@@ -49,21 +63,12 @@ def cross_validate(
         elif best == high < WIDEST[1]:
             high += 1
         else:
-            return float(unit * 10 ** (best / 2))
-
-
-def _folds(sizes: Array, order: Indices) -> Iterator[Array]:
-    """The share of each row that a fold holds out, when the sizes are dealt round in `order`."""
-    ends = np.append(0, sizes.cumsum())
-    for fold in range(FOLDS):
-        dealt = ends // FOLDS + (ends % FOLDS - fold).clip(0, 1)
-        held = np.empty(len(sizes))
-        held[order] = np.diff(dealt) / sizes
-        yield held.clip(0, 1).round(6)
+            return best
 
 
 def _least(losses: Array) -> int:
-    """The first row of least sum. Each column starts from zero, so that none drowns the rest."""
+    """The last row of nearly least sum. Columns start from zero, so that none drowns the rest."""
     floors = np.where(np.isfinite(losses).any(axis=0), losses.min(axis=0), 0)
     excess = (losses - floors).sum(axis=1)
-    return int(np.argmax(excess <= excess.min() + 1e-9 * np.median(floors) * len(floors)))
+    tie = TIE * np.median(floors[floors > 0]) * np.count_nonzero(floors) if floors.any() else 0
+    return int(np.flatnonzero(excess <= excess.min() + tie)[-1])

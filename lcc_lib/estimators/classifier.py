@@ -9,16 +9,15 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from lcc_lib._inputs import Array, as_positive
-from lcc_lib._solvers.blocks import each
-from lcc_lib.estimators._coding import Coding
-from lcc_lib.estimators._fitting import Task, all_or_nothing, as_classes
-from lcc_lib.estimators._penalty import cross_validate
+from lcc_lib.estimators._base import Scored
+from lcc_lib.estimators._fitting import Task, all_or_nothing
+from lcc_lib.estimators._supervised import Supervised
 from lcc_lib.learning.losses import Logistic, SquaredHinge
 
 LOSSES = {"squared_hinge": SquaredHinge(), "logistic": Logistic()}
 
 
-class LCCClassifier(ClassifierMixin, Coding):
+class LCCClassifier(Scored, ClassifierMixin, Supervised):
     """A linear classifier on the features of a :class:`LocalCoordinateCoder`.
 
     Each class is fitted against the rest by :func:`fit_ridge`, with the labels ±1. Once fitted, it
@@ -27,10 +26,12 @@ class LCCClassifier(ClassifierMixin, Coding):
     Parameters
     ----------
     n_anchors : int, optional
-        How many anchors. By default a quarter of the labelled rows, but from 8 to 256.
+        How many anchors. By default a quarter of the labelled examples, but from 8 to 256.
     n_tangents, rounds, sweeps : int
         As for :class:`LocalCoordinateCoder`.
-    mu, tangent_scale : float
+    mu : float or None, default 0.1
+        The weight of locality. None chooses it as :class:`LCCRegressor` does.
+    tangent_scale : float
         As for :class:`LocalCoordinateCoder`.
     roots : bool, default False
         As for :class:`LocalCoordinateCoder`. With roots, the prior is zero for either loss.
@@ -41,8 +42,7 @@ class LCCClassifier(ClassifierMixin, Coding):
         second gives probabilities, and its prior is the log-odds of the class.
     lam : float, optional
         The strength λ of the penalty. By default it is 1/(2n) for the squared hinge, where n is
-        the total weight. For the logistic loss it is chosen by four-fold cross-validation on the
-        features.
+        the number of examples. For the logistic loss it is chosen by cross-validation.
     class_weight : dict or "balanced", optional
         A positive factor for the losses of each class. "balanced" gives all classes the same total
         weight, so that a rare one is found; probabilities are then those of a balanced population.
@@ -53,8 +53,10 @@ class LCCClassifier(ClassifierMixin, Coding):
         The labels, sorted.
     coef_ : array of shape (classes, K + K·m)
         The weights of each class. With two classes there is one row, for the second.
-    lam_ : float
-        The λ that was used.
+    mu_, lam_ : float
+        The μ and the λ that were used.
+    unlabelled_used_ : bool
+        Whether unlabelled rows helped to place the anchors.
 
     References
     ----------
@@ -73,7 +75,7 @@ class LCCClassifier(ClassifierMixin, Coding):
         n_anchors: int | None = None,
         *,
         n_tangents: int = 0,
-        mu: float = 0.1,
+        mu: float | None = 0.1,
         rounds: int = 10,
         sweeps: int = 0,
         tangent_scale: float = 1.0,
@@ -110,10 +112,10 @@ class LCCClassifier(ClassifierMixin, Coding):
         y : array of shape (n,)
             Their classes, of any type. There must be at least two.
         unlabelled : array of shape (u, d), optional
-            More points from which to learn the anchors. See :ref:`sec-unlabelled`.
+            More points from which to learn the anchors. They are used only if cross-validation
+            shows a clear gain. See :ref:`sec-unlabelled`.
         sample_weight : array of shape (n,), optional
-            Each row counts as so many copies of itself, except towards the default number of
-            anchors. Weights whose mean is below one are first scaled up to that.
+            How much each row counts beside the others. Only the proportions matter.
 
         Returns
         -------
@@ -124,26 +126,16 @@ class LCCClassifier(ClassifierMixin, Coding):
             raise ValueError(f"loss must be one of {', '.join(LOSSES)}; not {self.loss!r}")
         lam = None if self.lam is None else as_positive(self.lam, "lam")
         with all_or_nothing(self):
-            points, labels, copies = self._examples(X, y, sample_weight, numeric=False)
-            tasks = self._tasks(labels, copies)
-            features = self._learn(points, copies, unlabelled)
+            examples = self._classes(X, y, sample_weight, self.class_weight)
+            fitted = [1] if len(self.classes_) == 2 else range(len(self.classes_))
+            signs = [np.where(examples.y == own, 1.0, -1.0) for own in fitted]
+            tasks = [Task(labels, examples.shares, LOSSES[self.loss]) for labels in signs]
             if self.loss == "logistic":
-                priors = [self._prior(task.best_constant()) for task in tasks]
-                lam = lam or cross_validate(points, features, copies, tasks, priors)
+                constants = [task.best_constant() for task in tasks]
             else:
-                priors = [self._prior(0)] * len(tasks)
-            self.lam_ = lam or float(1 / (2 * copies.sum()))
-            fits = each(
-                lambda i: tasks[i].fit(features, self.lam_, priors[i]), range(len(tasks)), "classes"
-            )
-            self.coef_ = np.array(fits)
+                constants, lam = [0.0] * len(tasks), lam or 1 / (2 * examples.size)
+            self.coef_ = self._fit_tasks(examples, tasks, constants, lam, unlabelled)
         return self
-
-    def _tasks(self, labels: Any, copies: Array) -> list[Task]:
-        self.classes_, numbers, factors = as_classes(labels, copies, self.class_weight)
-        fitted = [1] if len(self.classes_) == 2 else range(len(self.classes_))
-        weights, loss = copies * factors, LOSSES[self.loss]
-        return [Task(np.where(numbers == own, 1.0, -1.0), weights, loss) for own in fitted]
 
     def decision_function(self, X: ArrayLike) -> Array:
         """Score each class.

@@ -5,9 +5,9 @@ from typing import Any, Self
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from lcc_lib._inputs import Array, Codes, as_flag
+from lcc_lib._inputs import Array, Codes, as_flag, as_sample_weight
 from lcc_lib.estimators._coding import Coding
-from lcc_lib.estimators._fitting import all_or_nothing, as_copies
+from lcc_lib.estimators._fitting import all_or_nothing
 
 
 class LocalCoordinateCoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Coding):
@@ -96,8 +96,7 @@ class LocalCoordinateCoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Co
         y : object, optional
             Ignored.
         sample_weight : array of shape (n,), optional
-            Each row counts as so many copies of itself, except towards the default number of
-            anchors. Weights whose mean is below one are first scaled up to that.
+            How much each row counts beside the others. Only the proportions matter.
 
         Returns
         -------
@@ -107,8 +106,11 @@ class LocalCoordinateCoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Co
         as_flag(self.sparse_output, "sparse_output")
         with all_or_nothing(self):
             points = self._points(X, reset=True)
-            copies = as_copies(sample_weight, len(points))
-            self._n_features_out = self._learn(points[copies > 0], copies[copies > 0]).shape[1]
+            weights = as_sample_weight(sample_weight, len(points))
+            points, weights = points[weights > 0], weights[weights > 0] / weights.max()
+            features = self._learn(points, weights, len(points), self.mu, self._rng())
+            self._n_features_out = features.shape[1]
+            self._warn_if_short()
         return self
 
     def transform(self, X: ArrayLike) -> Codes | Array:

@@ -6,13 +6,13 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
 from lcc_lib._inputs import Array, as_positive
-from lcc_lib.estimators._coding import Coding
+from lcc_lib.estimators._base import Scored
 from lcc_lib.estimators._fitting import Task, all_or_nothing
-from lcc_lib.estimators._penalty import cross_validate
+from lcc_lib.estimators._supervised import Supervised
 from lcc_lib.learning.losses import Loss, as_loss
 
 
-class LCCRegressor(RegressorMixin, Coding):
+class LCCRegressor(Scored, RegressorMixin, Supervised):
     """:func:`fit_ridge` on the features of a :class:`LocalCoordinateCoder`.
 
     The prior is the constant of least loss: the mean label for the squared loss, and the median for
@@ -21,25 +21,29 @@ class LCCRegressor(RegressorMixin, Coding):
     Parameters
     ----------
     n_anchors : int, optional
-        How many anchors. By default a quarter of the labelled rows, but from 8 to 256.
+        How many anchors. By default a quarter of the labelled examples, but from 8 to 256.
     n_tangents, rounds, sweeps : int
         As for :class:`LocalCoordinateCoder`.
-    mu, tangent_scale : float
+    mu : float, optional
+        The weight of locality in :func:`sparse_codes`. By default it is the power of ten from
+        0.001 to 10 that cross-validation finds, starting from 0.1. Give it to fit faster.
+    tangent_scale : float
         As for :class:`LocalCoordinateCoder`.
     random_state : int, RandomState or Generator, optional
         The source of randomness for the anchors.
     loss : :class:`Loss` or str, default "squared"
         The loss, or its name in lower case.
     lam : float, optional
-        The strength λ of the penalty. By default it is chosen by four-fold cross-validation on the
-        features.
+        The strength λ of the penalty. By default it is chosen by cross-validation.
 
     Attributes
     ----------
     coef_ : array of shape (K + K·m,)
         The value at each anchor, followed by the slopes along the m tangents of each.
-    lam_ : float
-        The λ that was used.
+    mu_, lam_ : float
+        The μ and the λ that were used.
+    unlabelled_used_ : bool
+        Whether unlabelled rows helped to place the anchors.
 
     References
     ----------
@@ -58,7 +62,7 @@ class LCCRegressor(RegressorMixin, Coding):
         n_anchors: int | None = None,
         *,
         n_tangents: int = 0,
-        mu: float = 0.1,
+        mu: float | None = None,
         rounds: int = 10,
         sweeps: int = 0,
         tangent_scale: float = 1.0,
@@ -87,10 +91,10 @@ class LCCRegressor(RegressorMixin, Coding):
         y : array of shape (n,)
             Their labels.
         unlabelled : array of shape (u, d), optional
-            More points from which to learn the anchors. See :ref:`sec-unlabelled`.
+            More points from which to learn the anchors. They are used only if cross-validation
+            shows a clear gain. See :ref:`sec-unlabelled`.
         sample_weight : array of shape (n,), optional
-            Each row counts as so many copies of itself, except towards the default number of
-            anchors. Weights whose mean is below one are first scaled up to that.
+            How much each row counts beside the others. Only the proportions matter.
 
         Returns
         -------
@@ -99,12 +103,11 @@ class LCCRegressor(RegressorMixin, Coding):
         """
         loss, lam = as_loss(self.loss), None if self.lam is None else as_positive(self.lam, "lam")
         with all_or_nothing(self):
-            points, labels, copies = self._examples(X, y, sample_weight, numeric=True)
-            task = Task(loss.labels(labels), copies, loss)
-            features = self._learn(points, copies, unlabelled)
-            prior = self._prior(task.best_constant())
-            self.lam_ = lam or cross_validate(points, features, copies, [task], [prior])
-            self.coef_ = task.fit(features, self.lam_, prior)
+            examples = self._numbers(X, y, sample_weight)
+            task = Task(loss.labels(examples.y), examples.shares, loss)
+            [self.coef_] = self._fit_tasks(
+                examples, [task], [task.best_constant()], lam, unlabelled
+            )
         return self
 
     def predict(self, X: ArrayLike) -> Array:

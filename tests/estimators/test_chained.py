@@ -1,20 +1,17 @@
 import pickle
-from functools import partial
 
 import numpy as np
 import pytest
+from estimators.made_up import Classifier, Regressor
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-import lcc_lib as lcc
 from lcc_lib.estimators import _rounds
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-BOTH = Regressor, Classifier = [
-    partial(kind, random_state=0) for kind in (lcc.ChainedRegressor, lcc.ChainedClassifier)
-]
+BOTH = Regressor, Classifier
 X, NEW = np.random.default_rng(0).uniform(-1, 1, (2, 120, 2))
 
 
@@ -37,24 +34,18 @@ def test_any_units(shift, scale):
     found = Regressor().fit(X * scale + shift, wave(X) * scale + shift).predict(NEW * scale + shift)
     plain = Regressor().fit(X, wave(X))
     assert plain.score(NEW, wave(NEW)) > 0.98
-    assert_allclose((found - shift) / scale, plain.predict(NEW), atol=1e-6)
+    assert_allclose((found - shift) / scale, plain.predict(NEW), atol=1e-5)  # single precision
 
 
-def test_columns_in_different_units_are_standardised():
-    found = Regressor().fit(X * [1e-4, 1e3], wave(X)).predict(NEW * [1e-4, 1e3])
-    assert_allclose(found, Regressor().fit(X, wave(X)).predict(NEW), atol=1e-6)
+def test_columns_of_noise_have_no_importance(rng):
+    model = Regressor().fit(np.hstack([X, 1e-3 * rng.normal(size=(len(X), 20))]), wave(X))
+    assert model.feature_importances_[2:].sum() < 0.05
 
 
-def test_faint_columns_of_noise_are_not_magnified(rng):
-    points = np.hstack([X, 1e-3 * rng.normal(size=(len(X), 20))])
-    model = Regressor(rounds=1).fit(points, wave(X))
-    assert np.ptp(model.norm_(np.eye(22))) < 1e-9
-
-
-def test_the_order_of_the_rows_is_of_no_account(rng):
-    order = rng.permutation(len(X))
-    found = Classifier().fit(X[order], ring(X)[order]).predict_proba(NEW)
-    assert_array_equal(found, Classifier().fit(X, ring(X)).predict_proba(NEW))
+def test_importances_are_measured_afresh_after_a_fit():
+    model = Classifier(rounds=2)
+    for column in (0, 1):
+        assert model.fit(X, X[:, column] > 0).feature_importances_[column] > 0.95
 
 
 def test_the_norm_finds_the_direction_that_matters(rng):

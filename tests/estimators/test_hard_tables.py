@@ -107,6 +107,8 @@ def test_masked_entries_are_refused():
         lambda: model.fit(X, y),
         lambda: model.fit(X, Y, unlabelled=points),
         lambda: model.fit(X, Y, sample_weight=y),
+        lambda: model.score(X, y),
+        lambda: lcc.ChainedClassifier(rounds=1).fit(X, Y > 0).score(X, y > 0.5),
         lambda: model.predict(list(points)),
         lambda: lcc.LocalCoordinateCoder().fit(points),
     ]:
