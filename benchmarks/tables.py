@@ -21,7 +21,6 @@ TIE = 1.05  # errors within this factor of each other
 BOTH_ENDS = "one level", "chained"  # with which the ingredients are compared
 
 Column = NDArray[np.float64]  # a number for each table
-Large = dict[tuple[str, int], tuple[Outcome, float]]  # by learner and rows, with the peak in MiB
 
 
 class Results:
@@ -101,29 +100,10 @@ def head_to_head(*groups: Results) -> str:
     return table(["rival", "chained's error ÷ rival's", "wins, ties, losses", "seconds"], lines)
 
 
-def target(what: str, value: float, aim: float, harder: float | None = None) -> list[str]:
-    def verdict(mark: float) -> str:
-        return f"{mark:g}, " + ("met" if value <= mark else "missed")
-
-    return [what, f"{value:.3f}", verdict(aim), verdict(harder) if harder else ""]
-
-
-def targets(familiar: Results, aside: Results, large: Large) -> str:
-    lines = []
-    for which, ratios in [("ten", familiar.ratios("chained")), ("eight", aside.ratios("chained"))]:
-        lines.append(target(f"error ÷ SVM's, on the {which}", gmean(ratios), 0.9, 0.8))
-        lines.append(target("without the lowest ratio", gmean(np.sort(ratios)[1:]), 0.98, 0.9))
-    times = np.hstack([familiar.time_ratios("chained"), aside.time_ratios("chained")])
-    (few, _), (many, peak) = large["chained", FEW], large["chained", MANY]
-    svm, _ = large["SVM", MANY]
-    lines += [
-        target("time ÷ SVM's search, 2,000 rows", gmean(times), 2, 1),
-        target("the highest of those ratios", max(times), 2, 1),
-        target("time on 40,000 rows ÷ 4,000", many.seconds / few.seconds, 15),
-        target("time ÷ one SVM fit, 40,000 rows", many.seconds / svm.seconds, 1),
-        target("GiB on 40,000 rows", peak / 1024, 4),
-    ]
-    return table(["what", "measured", "aim", "harder aim"], lines)
+def time_against_svm(*groups: Results) -> str:
+    ratios = np.hstack([group.time_ratios("chained") for group in groups])
+    line = [f"{each:.2f}" for each in (gmean(ratios), min(ratios), max(ratios))]
+    return table(["chained's time ÷ the SVM's search: mean", "least", "most"], [line])
 
 
 def main() -> None:
@@ -145,7 +125,7 @@ def main() -> None:
         "rivals": head_to_head(familiar, aside),
         "ingredients": parts_removed(familiar, parts),
         "growth": table(["learner", "rows", "error, dollars", "seconds", "GiB"], growth),
-        "targets": targets(familiar, aside, large),
+        "time": time_against_svm(familiar, aside),
     }
     record("tables", "make tables", *(f"% {name}\n\n{text}" for name, text in sections.items()))
 

@@ -7,6 +7,7 @@ import time
 from typing import Any, NamedTuple
 
 import numpy as np
+from catboost import CatBoostClassifier, CatBoostRegressor
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.ensemble import (
     HistGradientBoostingClassifier,
@@ -75,6 +76,9 @@ def contenders(regression: bool, columns: int) -> dict[str, Any]:
         "k-NN": neighbours,
         "boosting": boosting(random_state=SEED),
         "tuned boosting": tuned(boosting(random_state=SEED), regression, max_leaf_nodes=[3, 8, 31]),
+        "CatBoost": pick(CatBoostRegressor, CatBoostClassifier)(
+            random_seed=SEED, thread_count=1, verbose=False, allow_writing_files=False
+        ),
         "LCC": pick(LCCRegressor, LCCClassifier)(random_state=SEED),
         "rescaled SVM": pick(standardised(rescaled), rescaled),
         "RFM": FeatureMachine(regression),
@@ -86,7 +90,7 @@ def measure(learner: Any, split: Split, regression: bool) -> Outcome:
     with threadpool_limits(1):
         start = time.perf_counter()
         learner.fit(split.X, split.y)
-        seconds, found = time.perf_counter() - start, learner.predict(split.new)
+        seconds, found = time.perf_counter() - start, np.ravel(learner.predict(split.new))
     if regression:
         return Outcome(float(np.sqrt(np.mean((found - split.truth) ** 2))), seconds)
     return Outcome(100 * float(np.mean(found != split.truth)), seconds)

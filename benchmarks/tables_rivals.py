@@ -32,8 +32,8 @@ class Ranged(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 class FeatureMachine:
     """Kernel ridge regression in a norm learned from its slopes, after Radhakrishnan et al. (2022).
 
-    The kernel is exp(−distance/width). Like the chained estimators, it chooses its penalty by
-    leave-one-out, and averages its rounds in inverse proportion to that error.
+    The kernel is exp(−distance/width). It chooses its penalty by leave-one-out, and averages its
+    rounds in inverse proportion to that error.
     """
 
     def __init__(self, regression: bool) -> None:
