@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from lcc_lib._inputs import Array, as_count
 from lcc_lib._solvers.blocks import by_blocks, progress
 from lcc_lib.estimators._base import Estimator
+from lcc_lib.estimators._importances import Probes
 from lcc_lib.estimators._rounds import Course, Round, default_counts, learned_basis
 from lcc_lib.estimators._validation import Examples, Fold, held_rows
 from lcc_lib.estimators._version_2 import migrated
@@ -18,7 +19,6 @@ from lcc_lib.geometry.norms import QuadraticNorm
 
 EVENNESS = 20  # the pull towards equal votes is worth so many held rows
 LEAST_VOTE = 0.06
-PROBES = 400  # rows that are kept, to measure the importances on
 
 
 class Chaining(Estimator):
@@ -45,15 +45,7 @@ class Chaining(Estimator):
     def feature_importances_(self) -> Array:
         check_is_fitted(self, "_probes", msg="Fit this %(name)s to measure its importances.")
         if self._importances is None:
-            plain, changes = self._response(self._probes), []
-            for j, column in enumerate(progress(self._probes.T, "columns")):
-                swapped = self._probes.copy()
-                swapped[:, j] = np.roll(column, 1)
-                changes.append(self._response(swapped) - plain)
-            sizes = np.abs(changes)
-            squares = np.sum((sizes / (sizes.max() or 1)) ** 2, axis=(1, 2))
-            squares += not squares.any()
-            self._importances = squares / squares.sum()
+            self._importances = self._probes.importances(self._response)
         return self._importances
 
     def _response(self, X: Array) -> Array:
@@ -78,8 +70,7 @@ class Chaining(Estimator):
         self._votes = [unit * vote / len(fits) for vote, fits in refits for _ in fits]
         self.levels_ = [min(count, int(examples.points.max()) + 1) for count in counts]
         self.components_ = _components(examples.X, elected or [(1, rounds[0])])
-        chances = examples.shares / examples.shares.sum()
-        self._probes = examples.X[rng.choice(len(chances), PROBES, p=chances)]
+        self._probes = Probes.of(examples.X, examples.shares, rng)
         self._importances = None
         return self._mean + unit * np.tensordot(votes, [each.scores for each in rounds], axes=1)
 

@@ -47,7 +47,7 @@ class ChainedRegressor(Scored, RegressorMixin, Chaining):
     Attributes
     ----------
     feature_importances_ : array of shape (d,)
-        The mean squared change in the prediction when a column's value is taken from another row,
+        The mean squared change in the prediction when a column alone takes another of its values,
         scaled to sum to one. It does not depend on the columns' units. It is measured when first
         asked for, on 400 rows of the table that the model keeps.
     components_ : array of shape (r, d)

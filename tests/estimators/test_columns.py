@@ -61,7 +61,7 @@ def test_a_missing_date(make):
 
 def test_a_label_that_rules_the_fit_is_named(rng):
     X, y, _ = smooth(60, 3, rng)
-    Regressor(rounds=1).fit(X, np.exp(y))
+    Regressor(rounds=1).fit(X, np.exp(y / 2))
     y[5] = -9999
     with pytest.warns(UserWarning, match="the label -9999 "):
         Regressor(rounds=1).fit(X, y)
@@ -79,3 +79,10 @@ def test_a_skewed_column_and_a_step_get_their_fair_importance(rng):
     y = X[:, 0] + np.sign(X[:, 1]) + X[:, 2]
     X[:, 0] = np.exp(1.5 * X[:, 0])
     np.testing.assert_allclose(Regressor().fit(X, y).feature_importances_, 1 / 3, atol=0.1)
+
+
+def test_a_rare_flag_gets_its_importance(rng):
+    X = rng.normal(size=(1000, 3))
+    X[:, 0] = np.arange(1000) % 250 == 0
+    found = Regressor().fit(X, 16 * X[:, 0] + X[:, 1]).feature_importances_
+    np.testing.assert_allclose(found, [0.5, 0.5, 0], atol=0.1)

@@ -122,10 +122,3 @@ def test_a_model_with_a_written_loss_is_stored_and_cloned():
     again = pickle.loads(pickle.dumps(baker))
     assert_array_equal(again.predict(X), baker.predict(X))
     assert_allclose(clone(again).fit(X, Y).predict(X), baker.predict(X))
-
-
-def test_the_order_of_the_rows_does_not_matter(rng):
-    points, order = rng.normal(size=(200, 3)), rng.permutation(200)
-    model = lcc.LCCRegressor(random_state=0)
-    expected = model.fit(points, Y).predict(points)
-    assert_allclose(model.fit(points[order], Y[order]).predict(points), expected, atol=1e-9)

@@ -105,3 +105,40 @@ def test_a_wide_table_of_coin_flips_gives_no_confidence(rng):
     X, new = rng.normal(size=(2, 200, 200))
     chances = Classifier().fit(X, rng.integers(2, size=200)).predict_proba(new)
     assert chances.max(axis=1).mean() < 0.6
+
+
+@pytest.mark.parametrize("kind", ["even", "random", "a few popular", "described"])
+def test_a_price_for_each_product(rng, kind):
+    chances = 1 / np.arange(1, 26) ** (1.5 if kind == "a few popular" else 0)
+    sold = np.arange(500) % 25 if kind == "even" else rng.choice(25, 500, p=chances / chances.sum())
+    X = rng.normal(size=(25, 4)) if kind == "described" else np.eye(25)
+    prices = rng.normal(size=25)
+    assert Regressor().fit(X[sold], prices[sold]).score(X[sold], prices[sold]) > 0.9
+
+
+def test_a_resampled_table_of_noise_is_no_catalogue(rng):
+    X, y, drawn = rng.normal(size=(200, 4)), rng.normal(size=200), rng.integers(200, size=400)
+    assert Regressor().fit(X[drawn], y[drawn]).predict(rng.normal(size=(500, 4))).std() < 0.3
+
+
+def test_one_example_of_each_class(rng):
+    centres = rng.normal(size=(10, 8))
+    model = Classifier().fit(centres, np.arange(10))
+    assert model.score(centres + 0.2 * rng.normal(size=(10, 8)), np.arange(10)) == 1
+
+
+def test_one_row_for_each_category(rng):
+    prices = rng.normal(size=10)
+    assert Regressor().fit(np.eye(10), prices).score(np.eye(10), prices) > 0.99
+
+
+def test_a_rare_class_that_was_oversampled(rng):
+    x = rng.normal(size=(5400, 1))
+    y = rng.random(5400) < expit(x[:, 0] - 3)
+    rows = np.append(np.flatnonzero(~y[:400]), rng.choice(np.flatnonzero(y[:400]), 370))
+    even = 1 / np.bincount(y)[1 * y[400:]]
+    ours, logistic = (
+        log_loss(y[400:], model.fit(x[rows], y[rows]).predict_proba(x[400:]), sample_weight=even)
+        for model in (Classifier(), LogisticRegression())
+    )
+    assert ours < 1.15 * logistic
