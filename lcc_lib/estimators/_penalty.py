@@ -19,6 +19,7 @@ class Rehearsal:
     """The features of every row, and each task's prior, in a coding that one fold has learned."""
 
     fold: Fold
+    anchors: Array
     features: Codes
     priors: list[Array]
 

@@ -5,6 +5,7 @@ small μ, and hide what unlabelled rows can add.
 """
 
 import copy
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,12 +14,14 @@ from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import Array
 from lcc_lib._solvers.blocks import each
+from lcc_lib.coding.sparse import sparse_codes
 from lcc_lib.estimators._coding import Coding
 from lcc_lib.estimators._fitting import Task
 from lcc_lib.estimators._penalty import Rehearsal, best_lam, held_losses
 from lcc_lib.estimators._validation import Examples, Fold
 
 USUAL_MU, SMALLER, LARGER = 0.1, [0.01, 0.001], [1.0, 10.0]
+DENSE = 32  # codes with more weights than this are hardly local, and very slow to find
 FAR = 10  # times as far from the middle as nine points in ten
 
 
@@ -26,6 +29,7 @@ class Trial(NamedTuple):
     mu: float
     lam: float
     losses: Array  # of the held rows
+    anchors: Array  # of one fold
 
 
 class Supervised(Coding):
@@ -46,8 +50,10 @@ class Supervised(Coding):
             def trial(mu: float, rival: Trial | None, more: Array | None = None) -> Trial:
                 rehearsals = [self._rehearse(examples, f, constants, mu, rng, more) for f in folds]
                 if lam:
-                    return Trial(mu, lam, held_losses(rehearsals, tasks, lam))
-                return Trial(mu, *best_lam(rehearsals, tasks, rival.lam if rival else None))
+                    found = lam, held_losses(rehearsals, tasks, lam)
+                else:
+                    found = best_lam(rehearsals, tasks, rival.lam if rival else None)
+                return Trial(mu, *found, rehearsals[0].anchors)
 
             best = _best_mu(trial, examples) if mu is None else trial(mu, None)
             if more is not None:
@@ -78,7 +84,7 @@ class Supervised(Coding):
         size = float(examples.sizes @ (fold.seen / examples.shares))
         model._learn(examples.X[seen], fold.seen[seen], size, mu, copy.deepcopy(rng), more)
         priors = [model._prior(constant) for constant in constants]
-        return Rehearsal(fold, model._code(examples.X), priors)
+        return Rehearsal(fold, model.anchors_, model._code(examples.X), priors)
 
     def _unlabelled(self, rows: ArrayLike) -> Array:
         try:
@@ -99,9 +105,12 @@ def _folds(examples: Examples) -> list[Fold]:
 def _best_mu(trial: Callable[[float, Trial | None], Trial], examples: Examples) -> Trial:
     """Walk away from the usual μ while the loss falls, but leave it only for a clear gain."""
     best = usual = trial(USUAL_MU, None)
+    few = examples.X[:: math.ceil(len(examples.X) / 40)]
     for side in (SMALLER, LARGER):
         last = usual
         for mu in side:
+            if side is SMALLER and sparse_codes(few, last.anchors, mu).nnz > DENSE * len(few):
+                break
             tried = trial(mu, last)
             if tried.losses.sum() >= last.losses.sum():
                 break

@@ -26,7 +26,8 @@ class LCCRegressor(Scored, RegressorMixin, Supervised):
         As for :class:`LocalCoordinateCoder`.
     mu : float, optional
         The weight of locality in :func:`sparse_codes`. By default it is the power of ten from
-        0.001 to 10 that cross-validation finds, starting from 0.1. Give it to fit faster.
+        0.001 to 10 that cross-validation finds, starting from 0.1, and stopping short of codes with
+        more than 32 weights. Give it to fit faster.
     tangent_scale : float
         As for :class:`LocalCoordinateCoder`.
     random_state : int, RandomState or Generator, optional

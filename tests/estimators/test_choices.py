@@ -34,6 +34,14 @@ def test_columns_of_noise_get_a_large_mu(rng):
     assert model.score(X[300:], y[300:]) > 0.75
 
 
+def test_mu_stops_short_of_dense_codes(rng):
+    """The label is linear, so that denser codes would fit it better."""
+    X = rng.normal(size=(400, 80))
+    model = Regressor(rounds=1).fit(X, X.sum(axis=1))
+    assert lcc.sparse_codes(X, model.anchors_, model.mu_).nnz < 32 * 400
+    assert lcc.sparse_codes(X, model.anchors_, model.mu_ / 10).nnz > 32 * 400
+
+
 def test_unlabelled_rows_that_a_pipeline_has_not_scaled(rng):
     X, more, new = rng.uniform([0, 1000], [100, 5000], (3, 300, 2))
     y = np.sin(X[:, 0] / 20) + (X[:, 1] / 3000) ** 2
