@@ -82,7 +82,7 @@ reseed: $(READY)
 
 # MNIST=folder reads the four IDX files from there. Without it, they are fetched from OpenML.
 mnist: $(READY)
-	$(BIN)/python -m benchmarks.mnist "$(MNIST)"
+	$(BIN)/python -m benchmarks.mnist "$(MNIST)" "$(ONLY)"
 
 tables: $(READY)
 	$(UV) pip install --quiet --python .venv --group tables --constraints requirements.lock

@@ -1,10 +1,14 @@
-"""Full MNIST: ``python -m benchmarks.mnist [FOLDER]``. It resumes if stopped."""
+"""Full MNIST: ``python -m benchmarks.mnist [FOLDER [WORD]]``. It resumes if stopped.
+
+With a word, only the rows whose names hold it are run again, and the others stay as recorded.
+"""
 
 import sys
 
 from benchmarks.mnist_rows import ROWS, TEST, Outcome, run
-from benchmarks.record import in_fresh_process, record, resuming, table
+from benchmarks.record import in_fresh_process, record, recorded_lines, resuming, table
 
+COMMAND = "make mnist"
 # Per cent, as tabulated by Ladický and Torr (2011).
 PUBLISHED = {"512 anchors": 2.64, "4,096 anchors": 1.90}
 
@@ -23,20 +27,26 @@ def method(name: str, outcome: Outcome) -> list[str]:
     return [name, outcome.settings, validation, f"{outcome.minutes:.0f} min, {outcome.gib:.1f} GiB"]
 
 
-def main(folder: str | None = None) -> None:
-    outcomes = []
+def main(folder: str | None = None, word: str = "") -> None:
+    if not any(word in name for name in ROWS):
+        sys.exit(f"no row has {word!r} in its name; the rows are: {'; '.join(ROWS)}")
+    kept = recorded_lines("mnist", COMMAND) if word else []
+    lines = {name: [line for line in kept if line[0] == name] for name in ROWS}
     for name in ROWS:
-        outcomes.append(resuming(in_fresh_process, "mnist_*.py")(run, name, folder))
-        print(name, outcomes[-1], flush=True)
+        if word in name:
+            outcome = resuming(in_fresh_process, "mnist_*.py")(run, name, folder)
+            print(name, outcome, flush=True)
+            lines[name] = [result(name, outcome), method(name, outcome)]
+    results, methods = zip(*lines.values(), strict=True)
     record(
         "mnist",
-        "make mnist",
+        COMMAND,
         "% errors",
-        table(["row", "test error, %", "published, %"], map(result, ROWS, outcomes)),
+        table(["row", "test error, %", "published, %"], results),
         "% settings",
-        table(["row", "settings", "validation error, %", "cost"], map(method, ROWS, outcomes)),
+        table(["row", "settings", "validation error, %", "cost"], methods),
     )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:2])
+    main(*sys.argv[1:3])

@@ -49,11 +49,22 @@ def _versions() -> str:
     return ", ".join(f"{p} {version(p)}" for p in ["numpy", "scipy", "scikit-learn", "numba"])
 
 
-def record(name: str, command: str, *parts: str) -> None:
-    origin = (
+def _origin(command: str) -> str:
+    return (
         f"*Recorded by `{command}` on {joblib.cpu_count()} {platform.machine()} cores under "
         f"{platform.system()}, with Python {platform.python_version()}, {_versions()}.*"
     )
-    text = "\n\n".join([*parts, origin]) + "\n"
+
+
+def record(name: str, command: str, *parts: str) -> None:
+    text = "\n\n".join([*parts, _origin(command)]) + "\n"
     (RECORDED / f"{name}.txt").write_text(text, encoding="utf-8")
     print(text)
+
+
+def recorded_lines(name: str, command: str) -> list[list[str]]:
+    """The cells of each line in a record's tables, if new lines could share its origin."""
+    text = (RECORDED / f"{name}.txt").read_text(encoding="utf-8")
+    if _origin(command) not in text:
+        sys.exit(f"the record is from another machine or other versions; run all of `{command}`")
+    return [line[2:-2].split(" | ") for line in text.splitlines() if line.startswith("| ")]

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from benchmarks import mnist_data
+from benchmarks import mnist, mnist_data, record
 from benchmarks.mnist import PUBLISHED
-from benchmarks.mnist_rows import ROWS, TEST
+from benchmarks.mnist_rows import ROWS, TEST, Outcome
 
 BOOK = Path(__file__).parents[1] / "book"
 
@@ -46,6 +46,21 @@ def test_without_a_folder_it_asks_scikit_learn(monkeypatch, digits):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match="train-images"):
         mnist_data.load(str(tmp_path))
+
+
+def test_one_row_is_run_again_only_beside_rows_of_the_same_origin(tmp_path, monkeypatch):
+    def run(test, *arguments):
+        monkeypatch.setattr(mnist, "resuming", lambda *_: lambda *_: Outcome("", None, test, 1, 1))
+        mnist.main(*arguments)
+        return (tmp_path / "mnist.txt").read_text(encoding="utf-8")
+
+    monkeypatch.setattr(record, "RECORDED", tmp_path)
+    whole = run(3.0)
+    again = whole.replace("ChainedClassifier | 3.00 ± 0.17", "ChainedClassifier | 2.00 ± 0.14")
+    assert run(2.0, None, "Chained") == again != whole
+    monkeypatch.setattr(record, "_versions", lambda: "numpy 1")
+    with pytest.raises(SystemExit, match="other versions"):
+        run(1.0, None, "Chained")
 
 
 # The chapter's verdicts on the recorded table are typed, because its notebook runs without the
