@@ -24,10 +24,10 @@ class _Iterate:
         self.size = float(np.linalg.norm(self.gradient))
 
 
-def minimise_smooth(problem: Problem[Smooth], start: Array, steps: int = STEPS) -> Solution:
+def minimise_smooth(problem: Problem[Smooth], start: Array, steps: int | None = None) -> Solution:
     here = _Iterate(problem, start.copy())
     least, stalls, hessian = np.inf, 0, None
-    for _ in range(steps):
+    for _ in range(steps or STEPS):
         if here.size <= 2 * problem.lam * ACCURACY * np.linalg.norm(here.w) or stalls == 2:
             break
         # An old factorisation will do, so long as each step gains about a digit.

@@ -28,7 +28,10 @@ class _Averaged:
         return self.loss(z)
 
     def _slope(self, z: Array, y: Array) -> Array:
-        return (self.loss(z + self.h) - self.loss(z - self.h)) / (2 * self.h)
+        rises = self.loss(z + self.h) - self.loss(z - self.h)
+        if not np.isfinite(rises).all():
+            raise FloatingPointError("a window leaves the domain of the loss")
+        return rises / (2 * self.h)
 
     def _curvature(self, z: Array, y: Array) -> Array:
         """Averaged once more, since the loss may have none."""

@@ -141,17 +141,24 @@ def test_bad_input(function, change, message):
         function(**{"codes": SEPARABLE[0], "y": SEPARABLE[1], "loss": "hinge", "lam": 1} | change)
 
 
-@pytest.mark.parametrize("name", ["hinge", "tube"])
-def test_a_solver_that_fails(name, monkeypatch):
+def test_a_solver_that_fails(monkeypatch):
     solve = "cvxpy.reductions.solvers.solving_chain.SolvingChain.solve_via_data"
     with (
         mock.patch(solve, side_effect=cp.SolverError("broken")),
         pytest.raises(RuntimeError, match=r"^the solver failed.*broken"),
     ):
-        lcc.fit_ridge(*SEPARABLE, LOSSES[name][0], 1)
+        lcc.fit_ridge(*SEPARABLE, "hinge", 1)
     monkeypatch.setattr(conic, "TOLERANCES", {"max_iter": 1})
     with pytest.raises(RuntimeError, match=r"^the solver failed.*user_limit"):
-        lcc.fit_ridge(*SEPARABLE, LOSSES[name][0], 1)
+        lcc.fit_ridge(*SEPARABLE, "hinge", 1)
+
+
+def test_a_written_loss_is_fitted_from_its_values_when_the_solver_fails(rng, monkeypatch):
+    codes, y, prior = draw("tube", 30, 4, rng)
+    best = oracle("tube", codes, y, 1, prior)
+    monkeypatch.setattr(conic, "TOLERANCES", {"max_iter": 1})
+    fit = lcc.fit_ridge(codes, y, LOSSES["tube"][0], 1, prior=prior)
+    assert np.linalg.norm(fit.weights - best) <= fit.radius < 0.01
 
 
 LARGE = """
