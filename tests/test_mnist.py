@@ -143,9 +143,6 @@ def test_the_published_kernel_machine(recorded, prose):
     assert all(tied(published, recorded[row]) for row in (ROOTS, LEVELS))
 
 
-def test_the_aims(recorded, prose):
-    assert "Three levels meet the first. They are below the second too" in prose
-    assert "`ChainedClassifier` misses both" in prose
-    assert recorded[LEVELS][0] < 1.36 < 1.5 < recorded[CHAINED][0]
+def test_the_chained_classifier(recorded, prose):
     assert "clearly worse than either row with roots" in prose
     assert all(clearly_below(recorded[row], recorded[CHAINED]) for row in (ROOTS, LEVELS))

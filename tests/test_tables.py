@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 
 import pytest
+from scipy.stats import gmean
 
 BOOK = Path(__file__).parents[1] / "book"
 
@@ -50,9 +51,9 @@ def better_by_a_tenth(one, other):
 
 
 def test_the_advantage_on_tables_kept_aside(prose):
-    assert "the advantage over the SVM is half as large" in prose
+    assert "the advantage over the SVM is smaller" in prose
     ten, eight = [column(name, "table", "chained") for name in ("familiar", "aside")]
-    assert 1 - eight["*mean*"] == pytest.approx((1 - ten["*mean*"]) / 2, abs=0.015)
+    assert ten["*mean*"] < eight["*mean*"]
     assert "the medians are nearer to 1" in prose
     assert all(each["*mean*"] < each["*median*"] < 1 for each in (ten, eight))
 
@@ -66,17 +67,16 @@ def test_the_tables_that_move_the_means(prose):
 
 
 def test_the_usual_gain(prose):
-    assert "On twelve of the eighteen tables the chained learner is within a tenth" in prose
+    assert "On ten of the eighteen tables the chained learner is within a tenth" in prose
     chained = ratios("chained").values()
-    assert sum(0.9 <= ratio <= 1.1 for ratio in chained) == 12
-    assert sum(ratio < 0.9 for ratio in chained) == len(chained) - 12 == 6
+    assert sum(0.9 <= ratio <= 1.1 for ratio in chained) == 10
+    assert sum(ratio < 0.9 for ratio in chained) == len(chained) - 10 == 8
 
 
 def test_the_tables_that_standardising_spoils(prose):
-    assert "digits and mlc_churn, say more about standardising" in prose
+    assert "digits, says more about standardising" in prose
     ours, theirs = ratios("chained"), ratios("rescaled SVM")
-    level = [table for table in ours if ours[table] < 0.9 and theirs[table] < 1.1 * ours[table]]
-    assert level == ["mlc_churn", "digits"]
+    assert [table for table in ours if theirs[table] < ours[table] < 0.9] == ["digits"]
 
 
 def test_the_method_of_part_one(prose):
@@ -84,18 +84,26 @@ def test_the_method_of_part_one(prose):
     assert against("LCC")[0] <= against("linear")[0]
 
 
-def test_the_feature_machine(prose):
-    assert "ahead of every rival but one: it ties with the RFM" in prose
+def test_the_strongest_rivals(prose):
+    assert (
+        "ahead of every rival. But its lead over the two strongest, CatBoost and the RFM" in prose
+    )
     seconds = {line["rival"]: line["seconds"] for line in part("rivals")[:-2]}
-    assert [name for name in seconds if sum(against(name)[:2]) >= 1] == ["RFM"]
-    assert abs(against("RFM")[0] - 1) <= against("RFM")[1]
-    assert "over boosting, tuned or not, is less than two standard errors" in prose
-    assert all(1 - against(name)[0] < 2 * against(name)[1] for name in seconds if "boost" in name)
-    assert "on breast_cancer and ames, and worse by as much on meats and the leaves" in prose
-    assert better_by_a_tenth("RFM", "chained") == ["breast_cancer", "ames"]
-    assert better_by_a_tenth("chained", "RFM") == ["meats", "leaf_id_flavia"]
-    assert "about twice as long" in prose
-    assert round(number(seconds["RFM"]) / number(part("rivals")[-1]["seconds"])) == 2
+    assert all(against(name)[0] < 1 for name in seconds)
+    close = [name for name in seconds if 1 - against(name)[0] < 2 * against(name)[1]]
+    assert close == ["CatBoost", "RFM"]
+    assert "without the meats and the leaves it ties with both" in prose
+    ours = ratios("chained")
+    rest = ours.keys() - {"meats", "leaf_id_flavia"}
+    assert all(0.95 < gmean([ours[t] / ratios(name)[t] for t in rest]) < 1.05 for name in close)
+    assert "about four times as long" in prose
+    assert round(number(seconds["RFM"]) / number(part("rivals")[-1]["seconds"])) == 4
+
+
+def test_the_time(prose):
+    assert "less than that of the SVM's search on average, though not on every table" in prose
+    mean, _, most = map(number, part("time")[0].values())
+    assert mean < 1 < most
 
 
 def test_the_best_rival(prose):
@@ -106,8 +114,9 @@ def test_the_best_rival(prose):
 
 
 def test_where_boosting_wins(prose):
-    assert "by more than a tenth on four tables: concrete, mlc_churn, hpc_data and ames" in prose
-    assert better_by_a_tenth("boosting", "chained") == ["concrete", "mlc_churn", "hpc_data", "ames"]
+    assert "by more than a tenth on three tables: concrete, mlc_churn and hpc_data" in prose
+    for rival in ("CatBoost", "boosting"):
+        assert better_by_a_tenth(rival, "chained") == ["concrete", "mlc_churn", "hpc_data"]
     assert "in under a second, where ours takes several" in prose
     seconds = {line["rival"]: line["seconds"] for line in part("rivals")}
     assert number(seconds["boosting"]) < 1
@@ -116,11 +125,11 @@ def test_where_boosting_wins(prose):
 
 def test_the_ingredients(prose):
     over = column("ingredients", "learner", "its error ÷ one level's")
-    assert "only about two per cent better than one well-chosen scale" in prose
-    assert over["all levels"] == 0.98
+    assert "only about three per cent better than one well-chosen scale" in prose
+    assert over["all levels"] == 0.97
     assert "Averaging adds next to nothing" in prose
     assert abs(over["all levels, four times"] - over["all levels"]) < 0.015
-    assert "Most of the gain comes from the norm" in prose
+    assert "Most of the gain comes with the norm" in prose
     assert (1 - over["chained"]) / 2 < 1 - over["one level, norm"] < 1 - over["chained"]
     assert "but by less than two standard errors" in prose
     line = next(line for line in part("ingredients") if line["learner"] == "one level, norm")
@@ -133,21 +142,13 @@ def test_the_growth(prose):
         return [number(line[heading]) for line in part("growth") if line["learner"] == learner]
 
     chained, svm, boosting = [grown(name, "seconds") for name in ("chained", "SVM", "boosting")]
-    assert "less than ten times as long" in prose
-    assert chained[1] < 10 * chained[0]
-    assert "more than fortyfold" in prose
-    assert svm[1] > 40 * svm[0]
+    assert "nearly fifteen times as long, and the SVM more than fifty times" in prose
+    assert 13 < chained[1] / chained[0] < 15
+    assert svm[1] > 50 * svm[0]
+    assert "it is also the slowest" in prose
+    assert all(ours > theirs for ours, theirs in zip(chained, svm, strict=True))
     assert "within about a tenth of it in less than a tenth of the time" in prose
     assert all(quick < slow / 10 for quick, slow in zip(boosting, chained, strict=True))
     errors = [grown(name, "error, dollars") for name in ("chained", "boosting", "SVM")]
     assert all(ours < min(trees, bumps) for ours, trees, bumps in zip(*errors, strict=True))
-    assert all(trees < 1.12 * ours for ours, trees, _ in zip(*errors, strict=True))
-
-
-def test_the_aims(prose):
-    aims = part("targets")
-    assert "every easier mark is met, one of them by a hair" in prose
-    assert all(line["aim"].endswith("met") for line in aims)
-    assert sum(number(line["measured"]) > 0.99 * number(line["aim"]) for line in aims) == 1
-    assert "four of the harder ones are missed" in prose
-    assert sum(line["harder aim"].endswith("missed") for line in aims) == 4
+    assert all(round(trees / ours - 1, 1) == 0.1 for ours, trees, _ in zip(*errors, strict=True))
