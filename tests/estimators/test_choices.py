@@ -73,18 +73,18 @@ def test_unlabelled_rows_are_kept_where_they_help(rng):
 
 
 @pytest.mark.parametrize(
-    ("expression", "unit"),
+    ("expression", "unit", "mu"),
     [
-        (lambda z, y: cp.exp(z - y) - (z - y) - 1, 1),
-        (lambda z, y: cp.abs(z - y) ** 1.5, 1e4),
-        (lambda z, y: (z - y) ** 4, 100),
+        (lambda z, y: cp.exp(z - y) - (z - y) - 1, 1, None),
+        (lambda z, y: cp.abs(z - y) ** 1.5, 1e4, 0.1),
+        (lambda z, y: (z - y) ** 4, 100, 0.1),
     ],
     ids=["linex", "power 1.5", "quartic"],
 )
-def test_a_written_loss_on_labels_far_from_one(rng, expression, unit):
+def test_a_written_loss_on_labels_far_from_one(rng, expression, unit, mu):
     x = rng.uniform(0, 7, (300, 1))
     truth = unit * (10 + 2 * np.sin(x[:, 0]))
-    model = Regressor(12, rounds=1, loss=lcc.ConvexLoss(expression))
+    model = Regressor(12, mu=mu, rounds=1, loss=lcc.ConvexLoss(expression))
     assert model.fit(x, truth + 0.3 * unit * rng.normal(size=300)).score(x, truth) > 0.98
 
 

@@ -32,7 +32,8 @@ def ring(points):
 
 @pytest.mark.filterwarnings("default")
 @parametrize_with_checks(
-    [make(n_tangents=m, rounds=1) for make in ALL for m in (0, 2)]
+    [make(rounds=1) for make in ALL]
+    + [make(n_tangents=2, mu=0.1, rounds=1) for make in ALL]
     + [Classifier(loss="logistic", rounds=1, lam=1e-3), Coder(sparse_output=False, rounds=1)]
 )
 def test_scikit_learn_conventions(estimator, check):
@@ -42,7 +43,7 @@ def test_scikit_learn_conventions(estimator, check):
 @pytest.mark.parametrize(("loss", "m"), [("squared", 0), ("squared", 2), ("absolute", 0)])
 @pytest.mark.parametrize(("shift", "scale"), [(1e6, 1), (0, 1e-8), (0, 1e8)])
 def test_regression_in_any_units(loss, m, shift, scale):
-    make = partial(Regressor, n_tangents=m, loss=loss, rounds=2)
+    make = partial(Regressor, n_tangents=m, mu=None if m else 0.1, loss=loss, rounds=2)
     found = make().fit(X * scale + shift, wave(X) * scale + shift).predict(NEW * scale + shift)
     assert_allclose((found - shift) / scale, make().fit(X, wave(X)).predict(NEW), atol=1e-6)
 

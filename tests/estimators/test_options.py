@@ -61,7 +61,7 @@ def test_a_regressor_s_weights_are_relative_and_zero_drops_a_row(factor, rng):
 @pytest.mark.parametrize("weights", [10, np.arange(300) % 5 + 1, np.arange(300) + 50])
 def test_whole_weights_do_not_leak_into_the_choice_of_lam(weights):
     X, y = load_diabetes(return_X_y=True)
-    model = lcc.LCCRegressor(random_state=0)
+    model = lcc.LCCRegressor(mu=0.1, random_state=0)
     plain = model.fit(X[:300], y[:300]).lam_
     model.fit(X[:300], y[:300], sample_weight=np.broadcast_to(weights, 300))
     assert model.lam_ > plain / 4
