@@ -1,27 +1,36 @@
+PYTHON ?= python3
 UV := .tools/bin/uv
-BIN := .venv/bin
-READY := .venv/installed
+HAVE_UV := .tools/installed
+# The tools live in the conda environment of environment.yml if that is active, and else in .venv/.
+ifeq ($(notdir $(CONDA_PREFIX)),lcc-book)
+ENV := $(CONDA_PREFIX)
+else
+ENV := .venv
+endif
+BIN := $(ENV)/bin
+READY := $(ENV)/installed
 SITE := _build/html
 LAB ?= lab
 PORT ?= 8000
 # One BLAS thread for each worker: more would fight over the cores.
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
 
 BUILD := OMP_NUM_THREADS=1 $(BIN)/jupyter-book build . -W -n --keep-going
 # Everything that the site depends on. Dates would miss a deleted file, or another seed.
-INPUTS := { find book lcc_lib statements _config.yml _toc.yml requirements.lock -type f \
-	! -name '.*' ! -path '*/.*' ! -path '*/__pycache__/*' -exec cksum {} + | sort; \
+INPUTS := { find book lcc_lib tools/pages.py tools/site tools/statements \
+	_config.yml _toc.yml requirements.lock -type f \
+	! -path '*/.*' ! -path '*/__pycache__/*' -exec cksum {} + | sort; \
 	echo "$$LCC_SEED $$LCC_REPOSITORY"; }
 PAGES = $(shell grep -rlF '{code-cell}' book --include '*.md' --exclude-dir '.*')
 
-.PHONY: book site chapter chapter-build chapter-test test statements lint lint-pages site-test \
-	bench mnist tables mutants reseed serve notebooks lab lock clean
+.PHONY: book site chapter chapter-build chapter-test test test-oldest statements lint lint-pages \
+	site-test bench mnist tables mutants reseed serve notebooks lab lock clean
 
 # A clean start, since an incremental build hides warnings and stale output.
 book: $(READY)
 	rm -rf _build
 	@mkdir _build && $(INPUTS) > _build/begun
-	@echo "Running every chapter. This takes about three minutes."
+	@echo "Running every chapter. This takes a few minutes."
 	$(BUILD)
 	@mv _build/begun _build/inputs
 
@@ -40,14 +49,19 @@ chapter-build:
 	LCC_CHAPTER=$(CHAPTER) $(BUILD) --quiet --path-output _build/chapter
 
 chapter-test:
-	LCC_CHAPTER=$(CHAPTER) OMP_NUM_THREADS=1 $(BIN)/pytest -q book \
-		tests/test_book.py tests/test_reruns.py tests/test_statements.py
+	LCC_CHAPTER=$(CHAPTER) OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q book \
+		$(patsubst %,tests/tooling/test_%.py,book reruns statements)
 
 test: $(READY)
 	$(PYTEST)
 
+# The library's own tests, on the oldest versions that pyproject.toml allows.
+test-oldest: .tools/oldest/installed
+	OMP_NUM_THREADS=1 .tools/oldest/bin/python -m pytest -q -n auto --maxprocesses 4 \
+		-o addopts="--import-mode importlib" tests --ignore tests/site --ignore tests/tooling
+
 statements: $(READY)
-	PYTHONPATH=book/_ext $(BIN)/python -m statements
+	$(BIN)/python -m tools.statements
 
 lint: lint-pages
 	$(BIN)/ruff check .
@@ -65,14 +79,14 @@ lint-pages: $(READY)
 		--extend-ignore E402,B018,I001,E731,E741,RUF005 $(PAGES:.md=.ipynb)
 
 site-test: site
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal tests/site/test_*.py
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal tests/site/test_*.py
 
-bench: $(READY)
-	$(UV) pip install --quiet --python .venv --group bench --constraints requirements.lock
-	$(BIN)/python -m benchmarks.speed $(ONLY)
+bench: $(READY) $(HAVE_UV)
+	$(UV) pip install --quiet --python $(BIN)/python --group bench --constraints requirements.lock
+	$(BIN)/python -m tools.benchmarks.speed $(ONLY)
 
 mutants: $(READY)
-	PYTHONPATH=book/_ext $(BIN)/python -m tools.mutants
+	$(BIN)/python -m tools.mutants
 
 SEEDS ?= 1 2 3 4 5 6 7 8 9 10
 reseed: $(READY)
@@ -82,11 +96,11 @@ reseed: $(READY)
 
 # MNIST=folder reads the four IDX files from there. Without it, they are fetched from OpenML.
 mnist: $(READY)
-	$(BIN)/python -m benchmarks.mnist "$(MNIST)" "$(ONLY)"
+	$(BIN)/python -m tools.benchmarks.mnist "$(MNIST)" "$(ONLY)"
 
-tables: $(READY)
-	$(UV) pip install --quiet --python .venv --group tables --constraints requirements.lock
-	$(BIN)/python -m benchmarks.tables
+tables: $(READY) $(HAVE_UV)
+	$(UV) pip install --quiet --python $(BIN)/python --group tables --constraints requirements.lock
+	$(BIN)/python -m tools.benchmarks.tables
 
 serve: site
 	@$(BIN)/python -m tools.serve $(SITE) $(PORT)
@@ -100,7 +114,7 @@ lab: notebooks
 		$(LAB_FLAGS)
 
 # jsonschema can do without rfc3987-syntax, which adds a second to every start of a notebook tool.
-lock: $(UV)
+lock: $(HAVE_UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-annotate --no-header \
 		--no-emit-package rfc3987-syntax \
 		--all-extras --group book --group test pyproject.toml -o requirements.lock
@@ -108,16 +122,32 @@ lock: $(UV)
 clean:
 	rm -rf _build
 
-$(READY): requirements.lock pyproject.toml | $(UV)
-	@echo "Installing the tools into .venv/. The first time, this takes a minute or two."
-	$(UV) venv --quiet --allow-existing --python .tools/bin/python .venv
-	$(UV) pip sync --quiet --compile-bytecode --python .venv requirements.lock
-	$(UV) pip install --quiet --python .venv --no-deps -e .
+define FINISH
 	$(BIN)/python -c "import lcc_lib as L; L.sparse_codes([[0]], [[1]], 1); \
 		L.neighbor_codes([[0]], [[1]], 1)"  # compile, once
 	$(BIN)/jupyter labextension disable @jupyterlab/apputils-extension:announcements 2> /dev/null
 	touch $@
+endef
 
-$(UV):
-	python3 -m venv .tools
+.venv/installed: requirements.lock pyproject.toml | $(HAVE_UV)
+	@echo "Installing the tools into .venv/. The first time, this takes a minute or two."
+	$(UV) venv --quiet --allow-existing --python .tools/bin/python .venv
+	$(UV) pip sync --quiet --compile-bytecode --python .venv requirements.lock
+	$(UV) pip install --quiet --python .venv --no-deps -e .
+	$(FINISH)
+
+%/lcc-book/installed:
+	$(FINISH)
+
+.tools/oldest/installed: pyproject.toml | $(HAVE_UV)
+	$(UV) venv --quiet --clear --python .tools/bin/python $(@D)
+	$(UV) pip install --quiet --python $(@D) --resolution lowest-direct -r pyproject.toml
+	$(UV) pip install --quiet --python $(@D) --group unit
+	touch $@
+
+$(HAVE_UV):
+	$(if $(shell $(PYTHON) -c "import sys; sys.version_info >= (3, 11) and print(1)" 2> /dev/null),,\
+		$(error Python 3.11 or later is needed. Name one, as in: make book PYTHON=python3.12))
+	$(PYTHON) -m venv --clear .tools
 	.tools/bin/pip install --quiet uv
+	touch $@

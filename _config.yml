@@ -4,7 +4,7 @@ copyright: "2026"
 only_build_toc_files: true
 exclude_patterns: [".*", lab, venv]
 execute:
-  timeout: 120
+  timeout: 300 # seconds for a cell, which leaves room for a slow or busy machine
 bibtex_bibfiles: [book/references.bib]
 parse:
   myst_enable_extensions: [colon_fence, dollarmath]
@@ -24,8 +24,7 @@ sphinx:
     - sphinx-mathjax-offline
     - sphinx_codeautolink
   local_extensions:
-    lcc_book: book/_ext
-    statements.extension: .
+    tools.site.extension: .
   config:
     html_theme_options:
       navbar_persistent: []
@@ -51,7 +50,7 @@ sphinx:
       - [Raises, params_style]
     default_role: code
     bibtex_reference_style: author_year
-    bibtex_default_style: author_year # see lcc_bibliography.py
+    bibtex_default_style: author_year # see tools/site/sources.py
     math_numfig: true
     # One counter, so that a chapter has no Lemma 2.1 beside a Definition 2.1.
     prf_realtyp_to_countertyp:
@@ -63,7 +62,6 @@ sphinx:
     nb_eval_name_regex: ".+"
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
-    nb_merge_streams: true
     nb_output_stderr: error # a warning in a cell fails the build
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code

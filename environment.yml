@@ -1,4 +1,4 @@
-# The conda route; tests/test_environment.py keeps it in step with pyproject.toml.
+# The conda route; tests/tooling/test_environment.py keeps it in step with pyproject.toml.
 name: lcc-book
 channels: [conda-forge, nodefaults]
 dependencies:
@@ -6,12 +6,13 @@ dependencies:
   - numpy>=2.0
   - scipy>=1.15
   - clarabel>=0.9
-  - cloudpickle
+  - cloudpickle>=3
   - cvxpy>=1.6
   - joblib>=1.4
   - numba>=0.61
+  - qdldl-python>=0.1.7.post1
   - scikit-learn>=1.6
-  - threadpoolctl
+  - threadpoolctl>=3.1
   - tqdm>=4.66
   - distributed
   # The chapters
@@ -30,6 +31,7 @@ dependencies:
   - hypothesis
   - mypy
   - nbval
+  - numpydoc
   - pypdf
   - pytest
   - pytest-xdist

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from lcc_lib._inputs import as_nonnegative, refuse_masked
+from lcc_lib._passed import Passed, heading, in_words
 
 __all__ = ["check_eq", "check_le", "check_lt"]
 
@@ -160,7 +161,9 @@ def _check(
     hardest: bool | str = False,
 ) -> None:
     __tracebackhide__ = True
-    prefix = _prefix(claim, hardest)
+    label = str(claim) if claim else None
+    part = "" if hardest is True else hardest or None
+    prefix = heading(label, part)
     relative: Any = as_nonnegative(rtol, "rtol")
     absolute: Any = as_nonnegative(atol, "atol")
     left, right, shape = _sides(left, right, prefix)
@@ -183,9 +186,10 @@ def _check(
     if failed.any():
         worst = _first(failed, nearness, excess)
         raise _Failure(
-            f"{prefix}left {relation} right fails in {failed.sum():,} of {_cases(left.size)}; "
+            f"{prefix}left {relation} right fails in {failed.sum():,} of {in_words(left.size)}; "
             f"worst{_place(worst, shape)}: left = {left[worst]}, right = {right[worst]}"
         )
+    ratio, attained = None, False
     if relation == "=":
         detail = f"largest difference {_float(excess.max()):.2g}" if excess.any() else "exactly"
     else:
@@ -194,20 +198,14 @@ def _check(
         closest = _first(telling, nearness, excess)
         a, b = _float(left[closest]), _float(right[closest])
         detail = f"closest {a:.4g} {relation} {b:.4g}"
-        if hardest and abs(excess[closest]) <= slack[closest]:
+        if attained := bool(hardest and abs(excess[closest]) <= slack[closest]):
             detail += " (attained)"
         elif 0 <= a < np.inf and b > absolute and not against_zero:
-            detail += f" (ratio {_ratio(a / b, hardest)})"
+            ratio = a / b
+            detail += f" (ratio {_ratio(ratio, hardest)})"
         elif excess[closest] > 0:
             detail += " (within tolerance)"
-    print(f"✓ {prefix}{relation} in {_cases(left.size)}; {detail}")
-
-
-def _prefix(claim: str | None, hardest: bool | str) -> str:
-    parts = [claim] if claim else []
-    if hardest:
-        parts.append("hardest case" if hardest is True else f"hardest case ({hardest})")
-    return f"{', '.join(parts)}: " if parts else ""
+    Passed(label, part, relation, left.size, detail, ratio, attained).announce()
 
 
 def _first(*keys: Any) -> int:
@@ -273,10 +271,6 @@ def _float(number: Any) -> float:
         return float(number)
     except OverflowError:
         return np.inf if number > 0 else -np.inf
-
-
-def _cases(count: int) -> str:
-    return f"{count:,} case{'s' * (count != 1)}"
 
 
 def _place(index: int, shape: tuple[int, ...]) -> str:

@@ -1,5 +1,8 @@
+import json
 import operator
+import sys
 from fractions import Fraction
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
@@ -11,6 +14,7 @@ from nbclient import NotebookClient
 from scipy import sparse
 
 from lcc_lib import check_eq, check_le, check_lt
+from lcc_lib._passed import AS_DATA, checks_in
 
 RELATIONS = {check_le: operator.le, check_eq: operator.eq, check_lt: operator.lt}
 NUMBERS = st.floats(allow_nan=False) | st.sampled_from([0.0, 1.0, np.inf, -np.inf])
@@ -157,3 +161,16 @@ def test_series_with_their_labels_in_different_orders(check):
             check(*sides)
     with pytest.raises(AssertionError):
         check(left, right.sort_index())
+
+
+def test_the_build_gets_a_check_as_data_and_a_reader_gets_only_its_line(capsys, monkeypatch):
+    outputs = []
+    display = SimpleNamespace(display=lambda data, raw: outputs.append({"data": data}))
+    monkeypatch.setitem(sys.modules, "IPython.display", display)
+    check_le([1, 2], 3, claim="lem", hardest="top")
+    assert not outputs
+    monkeypatch.setenv(AS_DATA, "1")
+    check_le([1, 2], 3, claim="lem", hardest="top")
+    [check] = checks_in(json.loads(json.dumps(outputs)))
+    assert (check.label, check.hardest, check.cases, check.ratio) == ("lem", "top", 2, 2 / 3)
+    assert capsys.readouterr().out.splitlines() == [str(check)] * 2

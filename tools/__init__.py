@@ -1,1 +1,1 @@
-"""Evidence that the checks bite: mutants of the library, and other seeds."""
+"""What builds, checks and measures the book. It is not shipped; CONTRIBUTING.md has the map."""

@@ -16,20 +16,30 @@ def hand_out(notebooks: Path, folder: Path) -> list[str]:
     """The names of the reader's own copies that came from another build of the book."""
     folder.mkdir(parents=True, exist_ok=True)
     ledger = folder / LEDGER
-    handed = json.loads(ledger.read_text(encoding="utf-8")) if ledger.exists() else {}
+    handed = _read(ledger)
     for name, digest in handed.items():
         if (folder / name).exists() and _digest(folder / name) == digest:
             (folder / name).unlink()
 
     behind = []
     for notebook in sorted(notebooks.glob("*.ipynb")):
-        if not (folder / notebook.name).exists():
+        copy, digest = folder / notebook.name, _digest(notebook)
+        if not copy.exists():
             shutil.copy(notebook, folder)
-            handed[notebook.name] = _digest(notebook)
-        elif handed.get(notebook.name) != _digest(notebook):
+        if _digest(copy) == digest:
+            handed[notebook.name] = digest
+        elif handed.get(notebook.name) != digest:
             behind.append(notebook.name)
     ledger.write_text(json.dumps(handed, indent=1), encoding="utf-8")
     return behind
+
+
+def _read(ledger: Path) -> dict[str, str]:
+    """If it is lost or spoilt, only a copy that equals the book's is known to be untouched."""
+    try:
+        return dict(json.loads(ledger.read_bytes()))
+    except (FileNotFoundError, TypeError, ValueError):
+        return {}
 
 
 def _digest(file: Path) -> str:

@@ -8,8 +8,9 @@ import ast
 import dis
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from types import CodeType
 
 _COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>"}
@@ -38,6 +39,22 @@ def faults(cells: list[str]) -> list[str]:
     return [*found, *_numbered(names), *_repeated_streams(cells)]
 
 
+def needed(cells: Sequence[str], changed: set[int], checking: set[int]) -> list[str]:
+    """The cells whose checks depend on a changed cell, and all that they read from."""
+    names = [names_in(cell) for cell in cells]
+    sources = [{i for i in range(j) if names[i].bound & names[j].shared} for j in range(len(cells))]
+    affected = set(changed)
+    for j in range(len(cells)):
+        if sources[j] & affected:
+            affected.add(j)
+    kept = affected & checking
+    for j in reversed(range(len(cells))):
+        if j in kept:
+            kept |= sources[j]
+    return [cells[j] for j in sorted(kept)]
+
+
+@cache
 def names_in(cell: str) -> Names:
     names = Names()
     _trace(compile(cell, "cell", "exec"), names, deferred=False)

@@ -157,7 +157,7 @@ class _Coded:
     """Weighted points, with their sparse codes on some anchors."""
 
     def __init__(self, X: Array, weights: Array, anchors: Array, mu: float) -> None:
-        from lcc_lib._solvers.lasso import codes_and_objectives
+        from lcc_lib._solvers.codes.lasso import codes_and_objectives
 
         self.X, self.weights = X, weights
         self.anchors, self.mu = anchors, mu

@@ -17,8 +17,8 @@ from lcc_lib._inputs import (
     refuse_tiny,
 )
 from lcc_lib._solvers.blocks import by_blocks
+from lcc_lib._solvers.codes.rows import stack_rows
 from lcc_lib._solvers.neighbors import nearest, neighbor_search
-from lcc_lib._solvers.rows import stack_rows
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
 
@@ -63,7 +63,7 @@ def hat_codes(x: ArrayLike, anchors: ArrayLike) -> Codes:
     width = np.where(right > left, knots[right] - knots[left], 1)
     t = (x - knots[left]).clip(0, width) / width * (right > left)
     rows = order[np.column_stack([left, right])], np.column_stack([1 - t, t])
-    return stack_rows([rows], len(anchors))
+    return stack_rows(*rows, len(anchors))
 
 
 def nearest_codes(X: ArrayLike, anchors: ArrayLike, *, norm: Norm = EUCLIDEAN) -> Codes:
@@ -101,7 +101,7 @@ def nearest_codes(X: ArrayLike, anchors: ArrayLike, *, norm: Norm = EUCLIDEAN) -
     """
     X, anchors = as_points_and_anchors(X, anchors)
     columns = nearest(X, anchors, as_norm(norm))
-    return stack_rows([(columns, np.ones(columns.shape))], len(anchors))
+    return stack_rows(columns, np.ones(columns.shape), len(anchors))
 
 
 def neighbor_codes(
@@ -152,7 +152,7 @@ def neighbor_codes(
     if k > len(anchors):
         raise ValueError(f"k = {k} exceeds the number of anchors, {len(anchors)}")
     norm = as_norm(norm, inner_product=True)
-    from lcc_lib._solvers.affine import code_block
+    from lcc_lib._solvers.codes.affine import code_block
 
     search = neighbor_search(np.ascontiguousarray(anchors), k, norm)
     factor = None if norm == EUCLIDEAN else norm.coordinates(np.eye(X.shape[1]))

@@ -18,10 +18,10 @@ from lcc_lib._inputs import (
     refuse_reordered,
 )
 from lcc_lib._solvers.blocks import by_blocks
-from lcc_lib._solvers.frames import gram_schmidt
+from lcc_lib._solvers.codes.frames import gram_schmidt
+from lcc_lib._solvers.codes.rows import stack_rows
+from lcc_lib._solvers.codes.simplex import large_simplex
 from lcc_lib._solvers.neighbors import Search, balls, neighbor_search
-from lcc_lib._solvers.rows import stack_rows
-from lcc_lib._solvers.simplex import large_simplex
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, QuadraticNorm, as_norm
 
 
@@ -86,7 +86,8 @@ class PatchCoding:
         search = neighbor_search(self.centres, 1, self.norm)
         cost = max(search.cost, self.duals[0].size)
         blocks = by_blocks(partial(self._code_block, search), X, cost=cost)
-        return stack_rows(blocks, len(self.anchors))
+        columns, weights = map(np.concatenate, zip(*blocks, strict=True))
+        return stack_rows(columns, weights, len(self.anchors))
 
     def _code_block(self, search: Search, X: Array) -> tuple[Indices, Array]:
         patch = search(X)[:, 0]

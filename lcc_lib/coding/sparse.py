@@ -51,6 +51,6 @@ def sparse_codes(X: ArrayLike, anchors: ArrayLike, mu: float) -> Codes:
     X, anchors = as_points_and_anchors(X, anchors)
     if (mu := as_nonnegative(mu, "mu")) == 0:
         return neighbor_codes(X, anchors, len(anchors), reg=0)
-    from lcc_lib._solvers.lasso import codes_and_objectives
+    from lcc_lib._solvers.codes.lasso import codes_and_objectives
 
     return codes_and_objectives(X, anchors, mu)[0]

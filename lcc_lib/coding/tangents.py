@@ -15,7 +15,7 @@ from lcc_lib._inputs import (
     as_points_and_anchors,
 )
 from lcc_lib._solvers.blocks import progress
-from lcc_lib._solvers.frames import principal_directions
+from lcc_lib._solvers.codes.frames import principal_directions
 from lcc_lib._solvers.lengths import lengths
 
 

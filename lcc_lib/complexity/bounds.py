@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import as_flag, as_nonnegative, as_points, as_size
-from lcc_lib._solvers.scales import Profile, least_area, least_sum
+from lcc_lib._solvers.complexity.scales import Profile, least_area, least_sum
 
 
 @dataclass(frozen=True)

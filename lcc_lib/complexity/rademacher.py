@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import as_count, as_flag, as_points, as_rng
 from lcc_lib._solvers.blocks import BLOCK, progress
-from lcc_lib._solvers.signs import mean_largest_sum
+from lcc_lib._solvers.complexity.signs import mean_largest_sum
 from lcc_lib.simulate import FALSE_ALARM
 
 POINT_LIMIT = 30

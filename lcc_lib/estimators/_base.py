@@ -27,7 +27,7 @@ class Estimator(BaseEstimator):
 
     def _numbers(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Examples:
         points, labels, weights = self._rows(X, y, sample_weight, numeric=True)
-        return Examples.of(points, _refuse_nat(as_vector(labels, "y"), "y"), weights, classes=False)
+        return Examples.of(points, labels, weights, classes=False)
 
     def _classes(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, class_weight: Any
@@ -46,8 +46,11 @@ class Estimator(BaseEstimator):
         refuse_masked(y, "y")
         points, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=numeric)
         weights = as_sample_weight(sample_weight, len(points))
+        _refuse_nat(points, "X", weights > 0)
         kept = slice(None) if weights.all() else weights > 0
-        return _refuse_nat(as_array(points[kept], "X"), "X"), labels[kept], weights[kept]
+        if numeric:
+            labels = _refuse_nat(as_vector(labels, "y"), "y", weights > 0)
+        return as_array(points[kept], "X"), labels[kept], weights[kept]
 
     def _points(self, X: ArrayLike, *, reset: bool = False) -> Array:
         refuse_masked(X, "X")
@@ -86,9 +89,9 @@ class Scored:
         return super().score(X, y, sample_weight)  # type: ignore[misc]
 
 
-def _refuse_nat(values: Array, name: str) -> Array:
+def _refuse_nat(values: Array, name: str, rows: ArrayLike = True) -> Array:
     """scikit-learn reads dates as numbers, and a missing one as the least 64-bit integer."""
-    if len(missing := np.argwhere(values == -(2.0**63))):
+    if len(missing := np.argwhere(((values == -(2.0**63)).T & np.asarray(rows)).T)):
         raise ValueError(
             f"{name} has a missing date or time (NaT) at {missing[0].tolist()}; fill it, or drop it"
         )

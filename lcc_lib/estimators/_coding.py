@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from sklearn.utils.validation import check_is_fitted
 
 from lcc_lib._inputs import Array, Codes, as_count, as_flag, as_positive
 from lcc_lib._solvers.neighbors import nearest
@@ -103,11 +102,11 @@ class Coding(Estimator):
         if self.tangents_.size:
             slopes = tangent_features(X, self.anchors_, codes, self.tangents_)
             codes = sparse.hstack([codes, slopes], format="csr")
+            codes.sort_indices()
         return codes
 
     def _transform(self, X: ArrayLike) -> Codes:
-        check_is_fitted(self, "tangents_")
-        return self._code(self._points(X))
+        return self._code(self._new_points(X))
 
     def _code(self, X: Array) -> Codes:
         return self._features(X, sparse_codes(X, self.anchors_, self.mu_))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,10 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
 from lcc_lib._inputs import Array, Codes, Indices, as_vector
-from lcc_lib._solvers.problem import Problem, typical
-from lcc_lib._solvers.ridge import solve
-from lcc_lib.learning._problem import as_problem
+from lcc_lib._solvers.ridge.problem import Problem, typical
+from lcc_lib._solvers.ridge.solve import solve
+from lcc_lib.learning._problem import warn_unless_certified
 from lcc_lib.learning.losses import Loss
-from lcc_lib.learning.ridge import fit_ridge
 
 
 @contextmanager
@@ -68,18 +67,21 @@ class Task:
 
     def best_constant(self) -> float:
         """The constant of least loss. Where there are several, it is the nearest to the median."""
-        ones, shares = np.ones((len(self.y), 1)), self.weights / self.weights.sum()
         start = median(self.y, self.weights)
-        problem = Problem(ones, self.y, shares, self.loss, 1e-10 * self.unit(), np.array([start]))
-        best = solve(problem).weights[0]
+        ones, prior = np.ones((len(self.y), 1)), np.array([start])
+        best = solve(self.problem(ones, 1e-10 * self.unit(), prior)).weights[0]
         return start if abs(best - start) <= 1e-12 * typical(self.y - start) else float(best)
 
-    def fit(self, features: Codes, lam: float, prior: Array) -> Array:
-        return fit_ridge(
-            features, self.y, self.loss, lam, prior=prior, sample_weight=self.weights
-        ).weights
+    def seen_with(self, weights: Array) -> "Task":
+        """The task on the rows that have any of these `weights`."""
+        return Task(self.y[weights > 0], weights[weights > 0], self.loss)
 
-    def trial(self, features: Codes, lam: float, prior: Array, seen: Array) -> Array:
-        """A fit with the weights `seen`. It will only be tested, and so needs no certificate."""
-        problem = replace(as_problem(features, self.y, self.loss, lam, prior), shares=seen)
-        return solve(problem.on(np.flatnonzero(seen))).weights
+    def problem(self, features: Array | Codes, lam: float, prior: Array) -> Problem[Loss]:
+        return Problem(features, self.y, self.weights / self.weights.sum(), self.loss, lam, prior)
+
+    def fit(self, features: Array | Codes, lam: float, prior: Array) -> Array:
+        problem = self.problem(features, lam, prior)
+        found = solve(problem)
+        length = float(np.linalg.norm(found.weights))
+        warn_unless_certified(problem, length, problem.radius(found.gap))
+        return found.weights

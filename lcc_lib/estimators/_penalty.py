@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from lcc_lib._inputs import Array, Codes
+from lcc_lib._solvers.ridge.solve import solve
 from lcc_lib.estimators._fitting import Task
 from lcc_lib.estimators._validation import Fold
 
@@ -16,22 +17,23 @@ TIE = 1e-3  # of a typical loss
 
 @dataclass(frozen=True)
 class Rehearsal:
-    """The features of every row, and each task's prior, in a coding that one fold has learned."""
+    """A coding that one fold has learned: the features of its rows, and each task's prior."""
 
     fold: Fold
     anchors: Array
-    features: Codes
+    seen: Array | Codes
+    held: Codes
     priors: list[Array]
 
     def losses(self, tasks: list[Task], lam: float) -> Array:
         """The weighted loss of each row that is held out. If a solver fails, all are infinite."""
         rows, found = np.flatnonzero(self.fold.held), np.zeros(len(self.fold.held))
         for task, prior in zip(tasks, self.priors, strict=True):
-            try:
-                weights = task.trial(self.features, lam, prior, self.fold.seen)
+            try:  # the fit will be tested, and so needs no certificate
+                fit = solve(task.seen_with(self.fold.seen).problem(self.seen, lam, prior))
             except RuntimeError:
                 return found + np.inf
-            found[rows] += task.loss(self.features[rows] @ weights, task.y[rows])
+            found[rows] += task.loss(self.held @ fit.weights, task.y[rows])
         return self.fold.held * found
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from lcc_lib._inputs import Array
-from lcc_lib._solvers.softmax import log_loss, minimise
+from lcc_lib._solvers.chains.softmax import log_loss, minimise
 from lcc_lib.estimators._validation import Examples, Fold, held_rows
 from lcc_lib.estimators._views import View, by_range, indicators, rounded
 

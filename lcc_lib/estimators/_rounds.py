@@ -1,6 +1,7 @@
 """Fit a chain, learn a norm from its slopes, and start again in that norm.
 
-Each fold learns norms of its own, so the rows that test a chain have had no say in its norm.
+Each fold learns norms of its own, so the rows that test a chain reach its norm only through the
+choice of the penalty.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,9 +12,9 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
 
 from lcc_lib._inputs import Array
-from lcc_lib._solvers.least_squares import DIRECT, Ridge, best_penalty
-from lcc_lib._solvers.levels import Levels
-from lcc_lib._solvers.linear import PENALTIES, LinearPath
+from lcc_lib._solvers.chains.least_squares import DIRECT, Ridge, best_penalty
+from lcc_lib._solvers.chains.levels import Levels
+from lcc_lib._solvers.chains.linear import PENALTIES, LinearPath
 from lcc_lib.estimators._validation import Examples, Fold, held_rows
 from lcc_lib.estimators._views import View, by_range, by_rank, rounded
 

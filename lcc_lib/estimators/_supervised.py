@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lcc_lib._inputs import Array
+from lcc_lib._inputs import Array, refuse_tiny
 from lcc_lib._solvers.blocks import each
+from lcc_lib._solvers.ridge.problem import dense_if_small
 from lcc_lib.coding.sparse import sparse_codes
 from lcc_lib.estimators._coding import Coding
 from lcc_lib.estimators._fitting import Task
@@ -42,6 +43,7 @@ class Supervised(Coding):
         unlabelled: ArrayLike | None,
     ) -> Array:
         """Learn a coding, and return the weights of each task, whose prior is its constant."""
+        refuse_tiny("y", examples.y)
         mu, more = self.mu, None if unlabelled is None else self._unlabelled(unlabelled)
         rng = self._rng()
         if mu is None or lam is None or more is not None:
@@ -63,7 +65,8 @@ class Supervised(Coding):
             mu, lam = best.mu, best.lam
 
         self.lam_, self.unlabelled_used_ = lam, more is not None
-        features = self._learn(examples.X, examples.shares, examples.size, mu, rng, more)
+        codes = self._learn(examples.X, examples.shares, examples.size, mu, rng, more)
+        features = dense_if_small(codes)
         self._warn_if_short()
         priors = [self._prior(constant) for constant in constants]
         return np.array(
@@ -82,9 +85,10 @@ class Supervised(Coding):
         """Every one draws the same random numbers, so that chance does not decide between them."""
         model, seen = copy.copy(self), fold.seen > 0
         size = float(examples.sizes @ (fold.seen / examples.shares))
-        model._learn(examples.X[seen], fold.seen[seen], size, mu, copy.deepcopy(rng), more)
+        codes = model._learn(examples.X[seen], fold.seen[seen], size, mu, copy.deepcopy(rng), more)
         priors = [model._prior(constant) for constant in constants]
-        return Rehearsal(fold, model.anchors_, model._code(examples.X), priors)
+        held = model._code(examples.X[fold.held > 0])
+        return Rehearsal(fold, model.anchors_, dense_if_small(codes), held, priors)
 
     def _unlabelled(self, rows: ArrayLike) -> Array:
         try:
@@ -98,7 +102,9 @@ def _folds(examples: Examples) -> list[Fold]:
     distances = abs(examples.X - np.median(examples.X, axis=0)).max(axis=1)
     far = distances > FAR * (np.quantile(distances, 0.9) or np.inf)
     return [
-        Fold(np.where(far, examples.shares, seen), held * ~far) for seen, held in examples.folds()
+        Fold(np.where(far, examples.shares, seen), held * ~far)
+        for seen, held in examples.folds()
+        if held[~far].any()
     ]
 
 

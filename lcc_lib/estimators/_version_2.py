@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lcc_lib._inputs import Array
-from lcc_lib._solvers.levels import Levels
+from lcc_lib._solvers.chains.levels import Levels
 from lcc_lib.estimators._rounds import Fitted
 from lcc_lib.estimators._views import View
 

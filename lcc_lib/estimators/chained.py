@@ -21,7 +21,7 @@ class ChainedRegressor(Scored, RegressorMixin, Chaining):
 
     A round places 1, 3, 9, … anchors, and fits a value and a slope at each by one ridge regression.
     Its slopes give the norm for the next round. The prediction is an average over the rounds. Their
-    penalties and their votes are chosen on held-out rows, which have had no say in the norm, and
+    penalties and their votes are chosen on held-out rows, to which no norm was fitted, and
     which take their near-duplicates with them.
 
     The units of the columns do not matter. It does not extrapolate: a new value is clipped to the

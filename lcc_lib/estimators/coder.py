@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
@@ -103,15 +104,31 @@ class LocalCoordinateCoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Co
         :class:`LocalCoordinateCoder`
             Itself, fitted.
         """
-        as_flag(self.sparse_output, "sparse_output")
-        with all_or_nothing(self):
-            points = self._points(X, reset=True)
-            weights = as_sample_weight(sample_weight, len(points))
-            points, weights = points[weights > 0], weights[weights > 0] / weights.max()
-            features = self._learn(points, weights, len(points), self.mu, self._rng())
-            self._n_features_out = features.shape[1]
-            self._warn_if_short()
+        self._fit(X, sample_weight)
         return self
+
+    def fit_transform(
+        self, X: ArrayLike, y: object = None, *, sample_weight: ArrayLike | None = None
+    ) -> Codes | Array:
+        """Learn the anchors, and return the features of the same points.
+
+        Parameters
+        ----------
+        X : array of shape (n, d)
+            The points.
+        y : object, optional
+            Ignored.
+        sample_weight : array of shape (n,), optional
+            How much each row counts beside the others. Only the proportions matter.
+
+        Returns
+        -------
+        features : sparse array or array of shape (n, K + K·m)
+            What :meth:`transform` would give.
+        """
+        features = self._fit(X, sample_weight)
+        whole = sample_weight is None or np.all(sample_weight)
+        return self._output(features if whole else self._transform(X))
 
     def transform(self, X: ArrayLike) -> Codes | Array:
         """The features of some points.
@@ -126,5 +143,20 @@ class LocalCoordinateCoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Co
         features : sparse array or array of shape (n, K + K·m)
             The codes, followed by the m tangent features of each anchor.
         """
-        features = self._transform(X)
+        return self._output(self._transform(X))
+
+    def _fit(self, X: ArrayLike, sample_weight: ArrayLike | None) -> Codes:
+        """It returns the features of the rows that have any weight."""
+        as_flag(self.sparse_output, "sparse_output")
+        with all_or_nothing(self):
+            points = self._points(X, reset=True)
+            weights = as_sample_weight(sample_weight, len(points))
+            kept = weights > 0
+            shares = weights[kept] / weights.max()
+            features = self._learn(points[kept], shares, len(shares), self.mu, self._rng())
+            self._n_features_out = features.shape[1]
+            self._warn_if_short()
+        return features
+
+    def _output(self, features: Codes) -> Codes | Array:
         return features if self.sparse_output else features.toarray()

@@ -1,10 +1,10 @@
 """Nets and covers of a finite set. Centres are among the points, and balls are closed."""
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import Indices, as_points, as_positive
-from lcc_lib._solvers.covers import fewest_sets
 from lcc_lib._solvers.neighbors import balls
 from lcc_lib.geometry.norms import EUCLIDEAN, Norm, as_norm
 
@@ -95,7 +95,7 @@ def minimal_cover(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> I
             f"{EXACT_COVER_LIMIT}; len(epsilon_net(points, eps)) is an upper bound"
         )
     ball = balls(points[distinct], eps, norm)
-    return distinct[fewest_sets([ball(centre) for centre in points[distinct]], n)]
+    return distinct[_fewest_sets([ball(centre) for centre in points[distinct]], n)]
 
 
 def covering_number(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) -> int:
@@ -130,3 +130,20 @@ def covering_number(points: ArrayLike, eps: float, *, norm: Norm = EUCLIDEAN) ->
     2
     """
     return len(minimal_cover(points, eps, norm=norm))
+
+
+def _fewest_sets(sets: list[Indices], n: int) -> Indices:
+    """Which of the `sets` make a smallest cover of 0, …, n − 1, by integer programming."""
+    holds = np.zeros((n, len(sets)))
+    for column, members in enumerate(sets):
+        holds[members, column] = 1
+    solution = scipy.optimize.milp(
+        np.ones(len(sets)),
+        constraints=scipy.optimize.LinearConstraint(holds, lb=1),
+        integrality=np.ones(len(sets)),
+        bounds=(0, 1),
+        options={"mip_rel_gap": 0},
+    )
+    if not solution.success:
+        raise RuntimeError(f"the integer program for the cover failed: {solution.message}")
+    return np.flatnonzero(solution.x > 0.5)

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import Array, CodesLike, as_codes, as_positive, as_vector, refuse_tiny
-from lcc_lib._solvers.problem import Problem, typical
+from lcc_lib._solvers.ridge.problem import Problem, dense_if_small, typical
 from lcc_lib.learning.losses import Loss, as_loss
 
 CERTIFIED = 1e-3  # the largest radius that passes in silence, relative to the problem's scale
-SMALL = 2**14  # up to this many entries, dense arithmetic is quicker than sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +59,7 @@ def as_problem(
     refuse_tiny("codes", matrix.data)
     refuse_tiny("y", y, prior)
     return Problem(
-        codes=matrix.toarray() if n * width <= SMALL else matrix,
+        codes=dense_if_small(matrix),
         y=y,
         shares=np.full(n, 1 / n),
         loss=loss,

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import Array, CodesLike
 from lcc_lib._solvers.blocks import each
-from lcc_lib._solvers.chords import left_out_predictions
-from lcc_lib._solvers.problem import Problem, is_smooth
-from lcc_lib._solvers.ridge import solve
+from lcc_lib._solvers.ridge.chords import left_out_predictions
+from lcc_lib._solvers.ridge.problem import Problem, is_smooth
+from lcc_lib._solvers.ridge.solve import solve
 from lcc_lib.learning._problem import as_problem, warn_unless_certified
 from lcc_lib.learning.losses import Loss
 
@@ -20,8 +20,8 @@ def leave_one_out(
 ) -> Array:
     """The prediction at each row of :func:`fit_ridge` on the other rows.
 
-    The work grows as the square of the number of rows, and a loss that is not smooth costs a cvxpy
-    solve for each.
+    The work grows as the square of the number of rows, and a loss that is not smooth costs a whole
+    fit for each.
 
     Parameters
     ----------

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lcc_lib._inputs import CodesLike, as_sample_weight
-from lcc_lib._solvers.ridge import solve
+from lcc_lib._solvers.ridge.solve import solve
 from lcc_lib.learning._problem import RidgeFit, as_problem, warn_unless_certified
 from lcc_lib.learning.losses import Loss
 
@@ -22,7 +22,8 @@ def fit_ridge(
 ) -> RidgeFit:
     """Minimise mean φ(codes @ w, y) + `lam`·‖w − `prior`‖², and certify the answer.
 
-    Smooth losses use Newton's method, and the others cvxpy.
+    Smooth losses use Newton's method, those with a kink an interior-point method, and a
+    :class:`ConvexLoss` cvxpy.
 
     Parameters
     ----------

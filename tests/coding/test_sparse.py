@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from lcc_lib import sparse_codes
-from lcc_lib._solvers.lasso import codes_and_objectives
+from lcc_lib._solvers.codes.lasso import codes_and_objectives
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -72,7 +72,7 @@ def test_ties_on_a_grid(anchors, X, mu, copies):
 
 @pytest.mark.parametrize("shape", [(20, 2), (300, 3), (300, 30)], ids=str)
 def test_ordinary_data_needs_no_polish(shape, rng, monkeypatch):
-    monkeypatch.setattr("lcc_lib._solvers.lasso.polish", None)
+    monkeypatch.setattr("lcc_lib._solvers.codes.lasso.polish", None)
     X, anchors = rng.normal(size=(50, shape[1])), rng.normal(size=shape)
     codes, costs = codes_and_objectives(X, anchors, 0.01)
     expected = [objective(x, anchors, 0.01, g) for x, g in zip(X, codes.toarray(), strict=True)]

@@ -79,6 +79,19 @@ def test_the_coder_reports_the_terms_of_q():
     assert_allclose(coder.squared_norm_, np.sum(features[:, :9].data ** 2) / len(X))
 
 
+@pytest.mark.parametrize("weights", [None, np.arange(len(X)) % 3])
+def test_fit_transform_is_fit_and_then_transform(weights):
+    coder = Coder(9, n_tangents=2, sparse_output=False)
+    assert_allclose(coder.fit_transform(X, sample_weight=weights), coder.transform(X), atol=1e-12)
+
+
+def test_features_are_not_validated_or_coded_again(monkeypatch):
+    monkeypatch.setattr("lcc_lib.learning._problem.as_codes", None)
+    assert Regressor().fit(X, wave(X)).score(NEW, wave(NEW)) > 0.9
+    monkeypatch.setattr("lcc_lib.estimators._coding.sparse_codes", None)
+    assert Coder(9).fit_transform(X).shape == (len(X), 9)
+
+
 def test_roots_replace_the_codes_in_both_kinds_of_feature():
     coder = Coder(9, n_tangents=2, roots=True).fit(X)
     roots = np.sqrt(lcc.sparse_codes(NEW, coder.anchors_, 0.1).toarray().clip(0))
@@ -97,6 +110,11 @@ def test_grid_search_over_a_pipeline_and_pickling(steps):
     assert search.best_params_ == {name: 16}
     copy = pickle.loads(pickle.dumps(search))
     assert_array_equal(copy.decision_function(NEW), search.decision_function(NEW))
+
+
+def test_labels_whose_squares_underflow_are_refused():
+    with pytest.raises(ValueError, match=r"^y must be rescaled"):
+        Regressor().fit(X, 1e-170 * wave(X))
 
 
 def test_data_frames():

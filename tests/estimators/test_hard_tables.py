@@ -90,7 +90,7 @@ def test_a_fit_that_raises_changes_nothing(kind, monkeypatch):
 
     fitted, fresh = kind(random_state=0).fit(X, Y > 0), kind()
     before = fitted.predict(X)
-    monkeypatch.setattr("lcc_lib.estimators._fitting.fit_ridge", interrupt)
+    monkeypatch.setattr("lcc_lib.estimators._fitting.Task.fit", interrupt)
     for model in (fitted, fresh):
         with pytest.raises(KeyboardInterrupt):
             model.fit(np.hstack([X, -X]), Y < 0)

@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from learning.cases import LOSSES, draw
+from learning.cases import LOSSES, draw, objective, oracle
 from numpy.testing import assert_allclose
+from scipy import sparse
 from scipy.optimize import brentq
 
 import lcc_lib as lcc
@@ -168,6 +169,31 @@ def test_large_sparse_fits_against_the_normal_equations(shape, lam, rng):
     U, s, Vt = np.linalg.svd(codes, full_matrices=False)
     best = Vt.T @ (s / (s**2 + n * lam) * (U.T @ y))
     assert_allclose(lcc.fit_ridge(codes, y, "squared", lam).weights, best, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["absolute", "hinge", "quantile"])
+@pytest.mark.parametrize("density", [0.005, 0.06, 0.5], ids=["sparse", "filling in", "dense"])
+@pytest.mark.parametrize("shape", [(200, 500), (500, 200)])
+def test_large_kinked_fits_against_cvxpy(shape, density, name, rng):
+    """Between them they take every way of factorising the interior-point method's systems."""
+    codes, y, prior = draw(name, *shape, rng)
+    codes *= rng.random(shape) < density
+    fit = lcc.fit_ridge(codes, y, LOSSES[name][0], 1e-3, prior=prior)
+    assert_allclose(fit.weights, oracle(name, sparse.csr_array(codes), y, 1e-3, prior), atol=1e-4)
+    assert fit.radius < 1e-5
+
+
+@given(seed=st.integers(0, 999), lam=st.sampled_from([1e-6, 1e-3, 1]))
+def test_many_more_rows_on_their_kinks_than_there_are_weights(seed, lam):
+    """Repeated rows and exact labels leave the slopes far from unique."""
+    rng = np.random.default_rng(seed)
+    codes, _, truth = draw("absolute", 20, 6, rng)
+    codes = codes[rng.integers(20, size=150)]
+    y = codes @ truth + rng.normal(size=150) * (rng.random(150) < 0.2)
+    fit = lcc.fit_ridge(codes, y, "absolute", lam)
+    best = oracle("absolute", codes, y, lam, 0 * truth)
+    assert fit.objective <= objective("absolute", codes, y, lam, 0 * truth, best) + 1e-13
+    assert fit.gap < 1e-13
 
 
 @pytest.mark.parametrize("n", [1, 2, 5])

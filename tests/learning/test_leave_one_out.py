@@ -4,7 +4,7 @@ from learning.cases import LOSSES, SMOOTH, draw
 from numpy.testing import assert_allclose
 
 import lcc_lib as lcc
-from lcc_lib._solvers import chords, newton
+from lcc_lib._solvers.ridge import chords, newton
 from lcc_lib.learning import _problem, leave_one_out
 
 pytestmark = pytest.mark.filterwarnings("error:the weights are not certified")

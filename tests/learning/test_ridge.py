@@ -15,8 +15,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import lcc_lib as lcc
-from lcc_lib._solvers import conic, kinked, newton
-from lcc_lib.learning import _problem
+from lcc_lib._solvers.ridge import interior_point, kinked, modelled, newton, problem
 
 pytestmark = pytest.mark.filterwarnings("error:the weights are not certified")
 SEPARABLE = [[1, 0], [0.5, 0.5], [0, 1]], [1, 1, -1]
@@ -49,8 +48,7 @@ def test_a_solver_stopped_early_warns_and_its_certificate_holds(name, rng, monke
     best = oracle(name, codes, y, 1, prior)
     monkeypatch.setattr(newton, "STEPS", 0)
     monkeypatch.setattr(kinked, "POLISHES", 0)
-    loose = dict.fromkeys(["tol_gap_abs", "tol_gap_rel", "tol_feas"], 0.1)
-    monkeypatch.setattr(conic, "TOLERANCES", loose)
+    monkeypatch.setattr(interior_point, "STEPS", 1)
     with pytest.warns(UserWarning, match="not certified"):
         fit = lcc.fit_ridge(codes, y, LOSSES[name][0], 1, prior=prior)
     assert 1e-6 < fit.objective - objective(name, codes, y, 1, prior, best) <= fit.gap
@@ -72,7 +70,7 @@ def test_sparse_arithmetic_unused_anchors_and_untouched_inputs(name, rng, monkey
     for array in (codes, y, prior, matrix.data):
         array.flags.writeable = False
     dense = lcc.fit_ridge(codes, y, LOSSES[name][0], 0.1, prior=prior)
-    monkeypatch.setattr(_problem, "SMALL", 0)
+    monkeypatch.setattr(problem, "SMALL", 0)
     fit = lcc.fit_ridge(matrix, y, LOSSES[name][0], 0.1, prior=prior)
     assert_allclose(fit.weights, dense.weights, atol=1e-9)
     assert fit.weights[2] == pytest.approx(prior[2], abs=1e-12)
@@ -142,21 +140,22 @@ def test_bad_input(function, change, message):
 
 
 def test_a_solver_that_fails(monkeypatch):
+    cramped = lcc.ConvexLoss(lambda p, y: cp.inv_pos(p - y))  # its values are no help at z = 0
     solve = "cvxpy.reductions.solvers.solving_chain.SolvingChain.solve_via_data"
     with (
         mock.patch(solve, side_effect=cp.SolverError("broken")),
         pytest.raises(RuntimeError, match=r"^the solver failed.*broken"),
     ):
-        lcc.fit_ridge(*SEPARABLE, "hinge", 1)
-    monkeypatch.setattr(conic, "TOLERANCES", {"max_iter": 1})
+        lcc.fit_ridge(*SEPARABLE, cramped, 1)
+    monkeypatch.setattr(modelled, "TOLERANCES", {"max_iter": 1})
     with pytest.raises(RuntimeError, match=r"^the solver failed.*user_limit"):
-        lcc.fit_ridge(*SEPARABLE, "hinge", 1)
+        lcc.fit_ridge(*SEPARABLE, cramped, 1)
 
 
 def test_a_written_loss_is_fitted_from_its_values_when_the_solver_fails(rng, monkeypatch):
     codes, y, prior = draw("tube", 30, 4, rng)
     best = oracle("tube", codes, y, 1, prior)
-    monkeypatch.setattr(conic, "TOLERANCES", {"max_iter": 1})
+    monkeypatch.setattr(modelled, "TOLERANCES", {"max_iter": 1})
     fit = lcc.fit_ridge(codes, y, LOSSES["tube"][0], 1, prior=prior)
     assert np.linalg.norm(fit.weights - best) <= fit.radius < 0.01
 

@@ -5,13 +5,15 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
-import lcc_repository
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from sphinx.errors import ConfigError
+
+from tools.site import repository
 
 ROOT = Path(__file__).parents[2]
 GITHUB = {"GITHUB_SERVER_URL": "https://github.com", "GITHUB_REPOSITORY": "owner/name"}
@@ -62,10 +64,10 @@ CODE
 - Philippe Rigollet. 18.657 Mathematics of Machine Learning, Lecture 7."""
 
 
-def attempt(folder, variables, edit=("", ""), more_pages=0):
-    shutil.copytree(ROOT / "statements", folder / "statements")
+def attempt(folder, variables, *edits, more_pages=0):
+    shutil.copytree(ROOT / "tools", folder / "tools")
     shutil.copytree(Path(__file__).with_name("miniature"), folder, dirs_exist_ok=True)
-    for name in ["_ext", "_static", "_templates"]:
+    for name in ["_static", "_templates"]:
         shutil.copytree(ROOT / "book" / name, folder / "book" / name)
     shutil.copy(ROOT / "book/references.bib", folder / "book")
     for name in ["_config.yml", "book/results.md", "book/back/bibliography.md"]:
@@ -73,7 +75,7 @@ def attempt(folder, variables, edit=("", ""), more_pages=0):
     index = folder / "results.md"
     text = index.read_text(encoding="utf-8").replace("back/errata.md", "chapter.md")
     index.write_text(text, encoding="utf-8")
-    for page in (folder / "chapter.md", folder / "sequel.md"):
+    for page, edit in product([folder / "chapter.md", folder / "sequel.md"], edits):
         page.write_text(page.read_text(encoding="utf-8").replace(*edit), encoding="utf-8")
     for i in range(more_pages):
         (folder / f"page{i}.md").write_text(f"# Page {i}\n", encoding="utf-8")
@@ -81,7 +83,7 @@ def attempt(folder, variables, edit=("", ""), more_pages=0):
             contents.write(f"  - file: page{i}\n")
 
     kept = {k: v for k, v in os.environ.items() if k not in {"LCC_REPOSITORY", *GITHUB}}
-    kept["PYTHONPATH"] = str(folder)  # its own statements, ahead of the installed checkout's
+    kept["PYTHONPATH"] = str(folder)  # its own tools, ahead of the installed checkout's
     command = [Path(sys.executable).with_name("jupyter-book"), "build", folder, "-W", "-n"]
     return subprocess.run(command, env=kept | variables, capture_output=True, text=True)
 
@@ -156,11 +158,19 @@ def test_a_fault_fails_the_build_with_its_message(tmp_path, edit, message):
 @pytest.mark.parametrize("more_pages", [0, 4])  # Sphinx runs five pages or fewer in one process
 def test_a_failed_check_stops_the_build_without_a_long_traceback(tmp_path, more_pages):
     edit = "x = 2 / 3", "from lcc_lib import check_le; check_le(3, 2)"
-    run = attempt(tmp_path, {}, edit, more_pages)
+    run = attempt(tmp_path, {}, edit, more_pages=more_pages)
     assert run.returncode != 0
-    assert "chapter.md: " in run.stderr
+    assert "chapter.md:28: " in run.stderr
     assert "left = 3, right = 2" in run.stderr
     assert "execute_cell" not in run.stderr
+
+
+def test_a_timeout_names_its_cell(tmp_path):
+    hurried = "kernelspec:", "mystnb: {execution_timeout: 10}\nkernelspec:"
+    run = attempt(tmp_path, {}, hurried, ("x = 2 / 3", "import time; time.sleep(99)"), more_pages=4)
+    assert run.returncode != 0
+    assert "chapter.md:29: A cell timed out" in run.stderr
+    assert "sleep(99)" in run.stderr
 
 
 def test_a_build_on_github_has_buttons_and_keeps_its_plain_download(tmp_path):
@@ -180,9 +190,9 @@ def test_a_build_on_github_has_buttons_and_keeps_its_plain_download(tmp_path):
 
 def test_an_address_that_is_given_comes_first():
     given = {"LCC_REPOSITORY": "https://gitlab.com/other/book.git"}
-    assert lcc_repository.address(GITHUB | given) == "https://gitlab.com/other/book"
+    assert repository.address(GITHUB | given) == "https://gitlab.com/other/book"
 
 
 def test_a_malformed_address_is_refused():
     with pytest.raises(ConfigError, match="LCC_REPOSITORY"):
-        lcc_repository.address({"LCC_REPOSITORY": "owner/name"})
+        repository.address({"LCC_REPOSITORY": "owner/name"})

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import urllib.request
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def make(copy, *arguments, **variables):
         "make",
         "--no-print-directory",
         "READY=",
-        f"BIN={ROOT / '.venv' / 'bin'}",
+        f"BIN={Path(sys.executable).parent}",
         *arguments,
     ]
     variables = os.environ | {"PYTHONPATH": str(copy), "MAKEFLAGS": ""} | variables
@@ -64,6 +65,15 @@ def test_the_cells_of_every_page_are_linted_and_no_notebook_is_left(copy):
 @pytest.mark.parametrize("page", ["", "book/absent.md", "README.md"])
 def test_a_page_must_be_named(copy, page):
     assert "name a page" in make(copy, "chapter", f"CHAPTER={page}").stderr
+
+
+def test_an_old_python_gets_one_line_and_leaves_nothing_behind(copy, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = 3, 9, 6")
+    before = set(copy.iterdir())
+    run = make(copy, "book", "READY=.venv/installed", PYTHONPATH=str(tmp_path))
+    [line] = (run.stdout + run.stderr).splitlines()
+    assert run.returncode != 0 and "Python 3.11 or later is needed" in line
+    assert set(copy.iterdir()) == before
 
 
 def rebuilds(copy, **variables):

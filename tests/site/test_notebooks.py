@@ -14,19 +14,19 @@ from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
-import lcc_chapters
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 
+from tools import pages
 from tools.reruns import faults
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build" / "html"
 NOTEBOOKS = SITE / "notebooks"
-PAGES = lcc_chapters.pages(ROOT / "book")
-CHAPTERS = [page for page in PAGES if lcc_chapters.code_cells(page)]
+PAGES = pages.find()
+CHAPTERS = [page for page in PAGES if pages.code_cells(page)]
 CHEAPEST = ROOT / "book" / "part2" / "covering.md"
 # Roles, directives, fences, options, targets, links to pages, and labels that stand for references.
 MYST = re.compile(
@@ -90,7 +90,7 @@ def test_a_download_is_valid_and_has_all_the_code(page):
     notebook = download(page)
     nbformat.validate(notebook)
     code = [source for source in sources(notebook, "code") if source]
-    assert code == sources(lcc_chapters.notebook(page), "code")
+    assert code == [cell.source for cell in pages.code_cells(page)]
 
 
 @every_page
@@ -118,11 +118,10 @@ def test_a_download_begins_with_the_book_and_warns_once_of_its_numbers(page):
 @every_chapter
 def test_a_download_shows_each_check_of_its_page_once(page):
     outputs = [output for cell in download(page).cells for output in cell.get("outputs", [])]
-    lines = "".join(output.get("text", "") for output in outputs).splitlines()
-    checks = list(filter(None, map(lcc_chapters.parse_check, lines)))
+    printed = "".join(output.get("text", "") for output in outputs)
+    checks = re.findall(r"^✓ .*?([≤<=]) (in [\d,]+ cases?; .+)", printed, re.MULTILINE)
     words = {"≤": "holds", "<": "holds strictly", "=": "the sides agree"}
-    for check, paragraph in zip(checks, html(page).select("p.check"), strict=True):
-        relation, cases = check.report.split(" ", 1)
+    for (relation, cases), paragraph in zip(checks, html(page).select("p.check"), strict=True):
         assert paragraph.text.endswith(f"{words[relation]} {cases}")
 
 
@@ -182,7 +181,7 @@ def test_the_documented_command_strips_the_solutions_and_nothing_else(tmp_path):
         (tmp_path / "unsolved.md").write_text(unsolved, encoding="utf-8")
         handout = read(tmp_path / "handout" / offered(page).name)
         code = [source for source in sources(handout, "code") if source]
-        assert code == sources(lcc_chapters.notebook(tmp_path / "unsolved.md"), "code")
+        assert code == [cell.source for cell in pages.code_cells(tmp_path / "unsolved.md")]
         assert "# Solution" not in prose(handout)
         exercises = text.count(":::{exercise}")
         assert prose(handout).count("### Exercise ") == exercises

@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
-import lcc_chapters
 import pytest
 from playwright.sync_api import expect
 
+from tools import pages
+
 ROOT = Path(__file__).parents[2]
-PAGES = [
-    page.relative_to(ROOT).with_suffix(".html").as_posix()
-    for page in lcc_chapters.pages(ROOT / "book")
-]
+PAGES = [page.relative_to(ROOT).with_suffix(".html").as_posix() for page in pages.find()]
 CHAPTER = "book/part1/codings.html"
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 360, "height": 800}
 A4 = {"width": 673, "height": 986}  # inside the margins; Letter is wider

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from lcc_lib._solvers import least_squares
-from lcc_lib._solvers.least_squares import Ridge, best_penalty, correction
-from lcc_lib._solvers.levels import Levels
-from lcc_lib._solvers.linear import LinearPath
+from lcc_lib._solvers.chains import least_squares
+from lcc_lib._solvers.chains.least_squares import Ridge, best_penalty, correction
+from lcc_lib._solvers.chains.levels import Levels
+from lcc_lib._solvers.chains.linear import LinearPath
 
 
 def learned(X, counts):

@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import lcc_lib as lcc
-from lcc_lib._solvers import lasso
+from lcc_lib._solvers.codes import lasso
 
 FORK = """
 import multiprocessing
@@ -32,7 +32,7 @@ print(child.exitcode)
 """
 KERNEL = """
 import lcc_lib as lcc
-from lcc_lib._solvers import active_set, affine, gram
+from lcc_lib._solvers.codes import active_set, affine
 print(lcc.__file__, lcc.fit_ridge([[1] * 200] * 100, [201] * 100, "squared", 1).weights[0].round(6))
 """
 
@@ -60,7 +60,8 @@ def test_kernels_compile_with_nowhere_to_cache_them(tmp_path):
         Path(lcc.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
     )
     # A file where the folder should be stops even root from writing there.
-    (blocked := package / "_solvers" / "__pycache__").touch()
+    for module in package.rglob("__init__.py"):
+        (blocked := module.with_name("__pycache__")).touch()
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert run(KERNEL, tmp_path, **homes) == [str(package / "__init__.py"), "1.0"]
 

@@ -1,0 +1,1 @@
+"""Exhaustive searches, over signs and over scales."""

@@ -1,0 +1,1 @@
+"""Ridge fits with a convex loss. `solve.py` picks the method, and `problem.py` certifies."""

@@ -1,0 +1,1 @@
+"""The long experiments, whose records the book includes."""

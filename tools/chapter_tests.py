@@ -1,0 +1,111 @@
+"""A pytest plugin: run the pages under nbval, see that each result was checked, and rerun them."""
+
+import os
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import pytest
+from nbval.plugin import IPyNbCell, IPyNbFile, NbCellError
+
+from lcc_lib._passed import AS_DATA, checks_in
+from tools import pages
+from tools.statements.book import statements
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    is_page = file_path.suffix == ".md" and file_path.is_relative_to(pages.BOOK)
+    if is_page and (pages.code_cells(file_path) or pages.results(file_path)):
+        return Chapter.from_parent(parent, path=file_path)
+    return None
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """For ``make chapter``: keep that page's cells, and the tests that are given it."""
+    if chosen := os.environ.get("LCC_CHAPTER"):
+        items[:] = [item for item in items if page_of(item).samefile(chosen)]
+
+
+def page_of(item: pytest.Item) -> Path:
+    return item.callspec.params.get("page", item.path) if hasattr(item, "callspec") else item.path
+
+
+class Chapter(IPyNbFile):  # type: ignore[misc]
+    def collect(self) -> list[pytest.Item]:
+        """nbval itself reads only .ipynb files. With no options, no cell can be skipped."""
+        self.cells = [
+            IPyNbCell.from_parent(
+                self, name=f"Cell {i}", cell_num=i, cell=cell, options=defaultdict(bool)
+            )
+            for i, cell in enumerate(pages.code_cells(self.path))
+        ]
+        checked = ResultsAreChecked.from_parent(self, name="results are checked")
+        again = CellsRunAgain.from_parent(self, name="cells run again")
+        again.add_marker(pytest.mark.rerun)
+        return [*self.cells, checked, again]
+
+    def setup(self) -> None:
+        with pytest.MonkeyPatch.context() as kernel:
+            kernel.setenv(AS_DATA, "1")
+            super().setup()
+
+    def outputs(self) -> list[Any]:
+        return [output for cell in self.cells for output in cell.test_outputs or []]
+
+
+class Rule(pytest.Item):
+    parent: Chapter
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.path.name}: {self.name}"
+
+
+class ResultsAreChecked(Rule):
+    def runtest(self) -> None:
+        checks = checks_in(self.parent.outputs())  # since a check in the source may never run
+        checked = {check.label for check in checks if check.label}
+        faults = [
+            f"no check ran for {result.label or f'the unlabelled {result.name} {result.argument}'}"
+            for result in pages.results(self.path)
+            if result.label not in checked
+        ]
+        for box in statements(self.path):
+            own = [check for check in checks if check.label == box.label]
+            faults += [
+                f"{box.label} has no check with hardest={name or True!r}"
+                for name in sorted(box.hardest - {check.hardest for check in own})
+            ]
+            faults += [
+                f"{box.label} is not attained by its check with hardest={name or True!r}"
+                for name in sorted(box.attained - {each.hardest for each in own if each.attained})
+            ]
+        unknown = checked - pages.box_labels()
+        faults += [f"a check names {label}, which labels no box" for label in sorted(unknown)]
+        if faults:
+            pytest.fail("\n".join(faults), pytrace=False)
+
+
+class CellsRunAgain(Rule):
+    """From last to first, so that each meets what all the later ones have left behind."""
+
+    def runtest(self) -> None:
+        if any(output.output_type == "error" for output in self.parent.outputs()):
+            pytest.skip("a cell failed the first time")
+        for cell in reversed(self.parent.cells):
+            first = shown(cell)
+            try:
+                cell.runtest()
+            except NbCellError as error:
+                pytest.fail(f"run again, this cell fails:\n{cell.cell.source}\n{error}", False)
+            if shown(cell) != first:
+                pytest.fail(
+                    f"run again, this cell shows something else:\n{cell.cell.source}", False
+                )
+
+
+def shown(cell: Any) -> tuple[str, list[Any]]:
+    """Its printed text, values and pictures. HTML is left out, for its random identifiers."""
+    outputs = cell.test_outputs or []
+    printed = "".join(output["text"] for output in outputs if output.get("name") == "stdout")
+    bundles = [output["data"] for output in outputs if "data" in output]
+    return printed, [{**bundle, "text/html": None} for bundle in bundles]

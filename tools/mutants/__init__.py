@@ -1,0 +1,1 @@
+"""Evidence that the checks bite: mistakes, planted one at a time."""

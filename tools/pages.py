@@ -1,0 +1,110 @@
+"""The one parser of pages: their cells, directives, labels and functions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jupytext
+from markdown_it import MarkdownIt
+from mdit_py_plugins.colon_fence import colon_fence_plugin
+
+ROOT = Path(__file__).parents[1]
+BOOK = ROOT / "book"
+RESULTS = {"prf:proposition", "prf:lemma", "prf:theorem", "prf:corollary"}
+
+_MARKDOWN = MarkdownIt().use(colon_fence_plugin)
+_OPENING = re.compile(r"\{([\w:-]+)\}\s*(.*)")
+_LABEL = re.compile(r"(?::.*\n)*?:label: *(\S+)")
+_ANY_LABEL = re.compile(
+    r"^ *(?::label:|:?name:) *([\w-]+)$|^\(([\w-]+)\)=$|\$\$ *\(([\w-]+)\)$", re.M
+)
+_FUNCTION = re.compile(r"^def (?P<name>\w+)\(.*\n(?: .*\n)*", re.M)
+
+
+@dataclass(frozen=True)
+class Directive:
+    name: str
+    argument: str  # a result's title, or the label of the exercise that a solution solves
+    label: str | None
+    body: str
+    line: int  # on which the body begins
+
+
+def find(folder: Path = BOOK) -> list[Path]:
+    return sorted(folder.rglob("*.md"))
+
+
+def chapters() -> list[Path]:
+    """The pages of the parts and of the appendix."""
+    return [page for page in find() if page.parent.name.startswith(("part", "appendix"))]
+
+
+def cells_in(text: str) -> list[Any]:
+    return jupytext.reads(text, fmt="md:myst").cells
+
+
+def code_cells(page: Path) -> list[Any]:
+    return code_cells_in(page.read_text(encoding="utf-8"))
+
+
+def code_cells_in(text: str) -> list[Any]:
+    return [cell for cell in cells_in(text) if cell.cell_type == "code"]
+
+
+def functions_in(text: str) -> dict[str, re.Match[str]]:
+    """The definition of each function that the cells define, up to its first blank line."""
+    return {found["name"]: found for found in _FUNCTION.finditer(text)}
+
+
+def directives(page: Path) -> tuple[Directive, ...]:
+    """The page's directives in reading order, nested ones included."""
+    return directives_in(page.read_text(encoding="utf-8"))
+
+
+@cache
+def directives_in(text: str) -> tuple[Directive, ...]:
+    return tuple(_directives(text, first_line=1))
+
+
+def _directives(text: str, first_line: int) -> Iterator[Directive]:
+    for token in _MARKDOWN.parse(text):
+        if opening := _OPENING.fullmatch(token.info.strip()):
+            label = _LABEL.match(token.content)
+            line = first_line + (token.map or [0])[0] + 1
+            name, argument = opening.groups()
+            yield Directive(name, argument, label[1] if label else None, token.content, line)
+            yield from _directives(token.content, line)
+
+
+def results(page: Path) -> list[Directive]:
+    """The statements that need a proof and a check."""
+    return [directive for directive in directives(page) if directive.name in RESULTS]
+
+
+def unproved(page: Path) -> list[Directive]:
+    """The results with no proof between them and the next result."""
+    steps = [d for d in directives(page) if d.name in RESULTS or d.name == "prf:proof"]
+    return [
+        step
+        for step, following in zip(steps, [*steps[1:], None], strict=False)
+        if step.name in RESULTS and (following is None or following.name in RESULTS)
+    ]
+
+
+def labels() -> list[str]:
+    """Of the book's boxes, headings, figures and equations, each as often as it is given."""
+    texts = (page.read_text(encoding="utf-8") for page in find())
+    return ["".join(forms) for text in texts for forms in _ANY_LABEL.findall(text)]
+
+
+def box_labels() -> set[str]:
+    """Every label that a check may name: those of definitions and examples too."""
+    return {
+        directive.label
+        for page in find()
+        for directive in directives(page)
+        if directive.name.startswith("prf:") and directive.label
+    }

@@ -1,0 +1,132 @@
+"""Every patch of another package, each with the lack that it makes up for."""
+
+import gc
+import sys
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from docutils import nodes
+from myst_nb.core.execute.base import ExecutionError
+from myst_nb.core.execute.inline import NotebookClientInline
+from myst_nb.core.utils import coalesce_streams
+from pybtex.plugin import find_plugin, register_plugin
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util.parallel import make_chunks
+
+from lcc_lib._passed import is_check
+
+_CODE_LINKS_READ_AT = 490  # the priority of sphinx-codeautolink in the event "doctree-read"
+# Neither keeps anything from the pages as they are read, but neither tells Sphinx so.
+_SILENTLY_SAFE = "sphinx-mathjax-offline", "sphinx_multitoc_numbering"
+_run_up_to = NotebookClientInline.code_cell_outputs
+
+
+def apply(app: Sphinx) -> None:
+    NotebookClientInline.code_cell_outputs = _code_cell_outputs
+    _spare_repeated_work()
+    app.connect("env-before-read-docs", _read_in_parallel)
+    app.connect("env-updated", _write_in_one_process)
+    app.connect("doctree-read", _lend_titles, _CODE_LINKS_READ_AT - 1)
+    app.connect("doctree-read", _take_titles_back, _CODE_LINKS_READ_AT + 1)
+    app.connect("doctree-resolved", _drop_thebe_settings, priority=600)
+    app.connect("html-page-context", _drop_thebe)
+    app.connect("build-finished", _show_failed_cell)
+
+
+# myst-nb would render the data of a check as an output, and bury a cell's failure in tracebacks.
+
+
+class CellFailed(Exception):
+    pass
+
+
+def _code_cell_outputs(client: Any, index: int) -> tuple[int | None, list[Any]]:
+    try:
+        count, outputs = _run_up_to(client, index)
+    except ExecutionError as error:  # an exception in the cell, or a timeout
+        raise CellFailed(f"{client.path}:{client.cell_line(index)}: {error.__cause__}") from None
+    cell = client.notebook.cells[index]
+    cell.metadata.setdefault("checks", list(filter(is_check, outputs)))
+    cell.outputs = coalesce_streams([output for output in outputs if not is_check(output)])
+    return count, cell.outputs
+
+
+def executed_cells(env: BuildEnvironment, page: str) -> list[Any]:
+    """Each has the outputs of its checks apart from the others, in its metadata."""
+    file = Path(vars(env)["mystnb_config"].output_folder, f"{page}.ipynb")
+    return nbformat.read(file, as_version=4).cells if file.exists() else []
+
+
+def _show_failed_cell(app: Sphinx, failure: Exception | None) -> None:
+    # Of a failure in another process, only the name and the message come back.
+    _, name, message = f"{type(failure).__name__}: {failure}".partition("CellFailed: ")
+    if name:
+        sys.exit(message.strip())
+
+
+# `jupyter-book build` has no option to run two chapters at a time.
+
+
+def _read_in_parallel(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
+    app.parallel = 2
+    for name in app.extensions.keys() & _SILENTLY_SAFE:
+        app.extensions[name].parallel_read_safe = True
+    # sphinx-proof merges its results by an event, and lacks the method that Sphinx also calls.
+    vars(env.get_domain("prf"))["merge_domaindata"] = lambda pages, data: None
+    # Sphinx gives each process a run of pages. Deal the long ones evenly to the first two runs.
+    pages.sort(key=lambda page: -Path(env.doc2path(page)).stat().st_size)
+    longest = [page for run in make_chunks(pages, 2)[:2] for page in run]
+    pages[: len(longest)] = longest[::2] + longest[1::2]
+
+
+def _write_in_one_process(app: Sphinx, env: BuildEnvironment) -> None:
+    """That process gathers the notebooks and the search index."""
+    app.parallel = 1
+
+
+# sphinx-codeautolink expects every section to have a title, and the body of a box has none.
+
+
+def _lend_titles(app: Sphinx, doctree: nodes.document) -> None:
+    for section in list(doctree.findall(nodes.section)):
+        if section.first_child_matching_class(nodes.title) is None:
+            section.insert(0, nodes.title(lent=True))
+
+
+def _take_titles_back(app: Sphinx, doctree: nodes.document) -> None:
+    for title in list(doctree.findall(nodes.title)):
+        if "lent" in title:
+            title.parent.remove(title)
+
+
+# Jupyter Book always loads sphinx-thebe.
+
+
+def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
+    """Its scripts throw an error on every page."""
+    context["script_files"][:] = [
+        script
+        for script in context["script_files"]
+        if "thebe" not in f"{script.filename} {script.attributes.get('body', '')}".lower()
+    ]
+
+
+def _drop_thebe_settings(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """It also appends two inline scripts, which name a repository that is not ours."""
+    for script in list(doctree.findall(nodes.raw)):
+        if any(mark in script.astext() for mark in ["x-thebe-config", "<script>kernelName"]):
+            script.parent.remove(script)
+
+
+# pybtex and Sphinx do the same work many times over.
+
+
+def _spare_repeated_work() -> None:
+    # For each citation, pybtex would search every installed package for this backend.
+    backend = "pybtex.backends", "plaintext"
+    register_plugin(*backend, find_plugin(*backend), force=True)
+    # Sphinx unpickles a whole page for each numbered link to it. At the usual threshold, the
+    # collector then walks the whole book over and over.
+    gc.set_threshold(200_000)
