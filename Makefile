@@ -23,20 +23,25 @@ INPUTS := { find book lcc_lib tools/pages.py tools/site tools/statements \
 	echo "$$LCC_SEED $$LCC_REPOSITORY"; }
 PAGES = $(shell grep -rlF '{code-cell}' book --include '*.md' --exclude-dir '.*')
 
-.PHONY: book site chapter chapter-build chapter-test test test-oldest statements lint lint-pages \
+.PHONY: book site site-build chapter chapter-build chapter-test test test-oldest statements lint lint-pages \
 	site-test bench mnist tables mutants reseed serve notebooks lab lock clean
 
-# A clean start, since an incremental build hides warnings and stale output.
+# A clean start, since an incremental build hides warnings. Every chapter is run.
 book: $(READY)
+	rm -rf _build .runs
+	@echo "Running every chapter. This takes a few minutes."
+	@$(MAKE) --no-print-directory site
+
+# Builds only if the last build failed, or was of something else. It runs only the chapters whose
+# code has changed since a build or a test last ran them.
+site: $(READY)
+	@$(INPUTS) | cmp -s - _build/inputs || $(MAKE) --no-print-directory site-build
+
+site-build:
 	rm -rf _build
 	@mkdir _build && $(INPUTS) > _build/begun
-	@echo "Running every chapter. This takes a few minutes."
 	$(BUILD)
 	@mv _build/begun _build/inputs
-
-# Builds the book only if the last build failed, or was of something else.
-site: $(READY)
-	@$(INPUTS) | cmp -s - _build/inputs || $(MAKE) --no-print-directory book
 
 chapter: $(READY)
 	$(if $(filter book/%.md,$(wildcard $(CHAPTER:./%=%))),,\
@@ -120,10 +125,10 @@ lock: $(HAVE_UV)
 		--all-extras --group book --group test pyproject.toml -o requirements.lock
 
 clean:
-	rm -rf _build
+	rm -rf _build .runs
 
 define FINISH
-	$(BIN)/python -c "import lcc_lib as L; L.sparse_codes([[0]], [[1]], 1); \
+	$(BIN)/python -c "import lcc_lib as L; L.learn_anchors([[0], [1]], 1, 1); \
 		L.neighbor_codes([[0]], [[1]], 1)"  # compile, once
 	$(BIN)/jupyter labextension disable @jupyterlab/apputils-extension:announcements 2> /dev/null
 	touch $@

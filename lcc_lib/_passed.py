@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-AS_DATA = "LCC_CHECKS_AS_DATA"  # set in the kernels of the build and of the tests
+AS_DATA = "LCC_CHECKS_AS_DATA"  # set in the kernels of the build and of nbval
 MIME_TYPE = "application/vnd.lcc.check+json"
 
 

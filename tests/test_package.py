@@ -22,8 +22,9 @@ MAY_USE = {
     "tools": {
         **{part: [] for part in ["__init__", "lab", "pages", "record", "reruns", "serve"]},
         "statements": ["pages"],
-        "chapter_tests": ["pages", "statements"],
-        "site": ["pages", "statements"],
+        "runs": ["pages"],
+        "chapter_tests": ["pages", "runs", "statements"],
+        "site": ["pages", "runs", "statements"],
         "mutants": ["pages", "record", "reruns", "statements"],
         "benchmarks": ["record"],
     },

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell, IPyNbFile, NbCellError
 
-from lcc_lib._passed import AS_DATA, checks_in
-from tools import pages
+from lcc_lib._passed import checks_in
+from tools import pages, runs
 from tools.statements.book import statements
 
 
@@ -33,24 +34,40 @@ def page_of(item: pytest.Item) -> Path:
 class Chapter(IPyNbFile):  # type: ignore[misc]
     def collect(self) -> list[pytest.Item]:
         """nbval itself reads only .ipynb files. With no options, no cell can be skipped."""
-        self.cells = [
-            IPyNbCell.from_parent(
-                self, name=f"Cell {i}", cell_num=i, cell=cell, options=defaultdict(bool)
-            )
-            for i, cell in enumerate(pages.code_cells(self.path))
-        ]
+        self.version = runs.fingerprint(self.path)
+        items: list[pytest.Item] = []
+        self.cells: list[Any] = []
+        self.values: dict[str, Any] = {}
+        for step in pages.steps(self.path):
+            done = len(self.cells)
+            name = f"Cell {done}" if step.is_cell else f"Value {len(items) - done}"
+            cell, options = new_code_cell(step.code), defaultdict[str, bool](bool)
+            item = IPyNbCell.from_parent(self, name=name, cell_num=done, cell=cell, options=options)
+            items.append(item)
+            if step.is_cell:
+                self.cells.append(item)
+            else:
+                self.values[runs.key(done, step.code)] = item
         checked = ResultsAreChecked.from_parent(self, name="results are checked")
         again = CellsRunAgain.from_parent(self, name="cells run again")
         again.add_marker(pytest.mark.rerun)
-        return [*self.cells, checked, again]
+        return [*items, checked, again]
 
     def setup(self) -> None:
         with pytest.MonkeyPatch.context() as kernel:
-            kernel.setenv(AS_DATA, "1")
+            for name, value in runs.KERNEL_VARIABLES.items():
+                kernel.setenv(name, value)
             super().setup()
 
     def outputs(self) -> list[Any]:
         return [output for cell in self.cells for output in cell.test_outputs or []]
+
+    def keep_run(self) -> None:
+        """For the build, if every step has run and none has failed."""
+        found = [item.test_outputs for item in [*self.cells, *self.values.values()]]
+        if None not in found and all(o.output_type != "error" for each in found for o in each):
+            values = {key: item.test_outputs for key, item in self.values.items()}
+            runs.keep(self.path, self.version, runs.Run(found[: len(self.cells)], values))
 
 
 class Rule(pytest.Item):
@@ -83,6 +100,7 @@ class ResultsAreChecked(Rule):
         faults += [f"a check names {label}, which labels no box" for label in sorted(unknown)]
         if faults:
             pytest.fail("\n".join(faults), pytrace=False)
+        self.parent.keep_run()
 
 
 class CellsRunAgain(Rule):

@@ -21,6 +21,8 @@ _LABEL = re.compile(r"(?::.*\n)*?:label: *(\S+)")
 _ANY_LABEL = re.compile(
     r"^ *(?::label:|:?name:) *([\w-]+)$|^\(([\w-]+)\)=$|\$\$ *\(([\w-]+)\)$", re.M
 )
+_EVAL = re.compile(r"\{eval\}`([^`]*)`")
+_BLANK = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 _FUNCTION = re.compile(r"^def (?P<name>\w+)\(.*\n(?: .*\n)*", re.M)
 
 
@@ -33,6 +35,12 @@ class Directive:
     line: int  # on which the body begins
 
 
+@dataclass(frozen=True)
+class Step:
+    code: str
+    is_cell: bool  # or else an expression, whose value stands in a sentence
+
+
 def find(folder: Path = BOOK) -> list[Path]:
     return sorted(folder.rglob("*.md"))
 
@@ -42,6 +50,7 @@ def chapters() -> list[Path]:
     return [page for page in find() if page.parent.name.startswith(("part", "appendix"))]
 
 
+@cache
 def cells_in(text: str) -> list[Any]:
     return jupytext.reads(text, fmt="md:myst").cells
 
@@ -52,6 +61,31 @@ def code_cells(page: Path) -> list[Any]:
 
 def code_cells_in(text: str) -> list[Any]:
     return [cell for cell in cells_in(text) if cell.cell_type == "code"]
+
+
+def steps(page: Path) -> Iterator[Step]:
+    """All that a kernel runs for the page, in order."""
+    for cell in cells_in(page.read_text(encoding="utf-8")):
+        prose = cell.source
+        if cell.cell_type == "code":
+            yield Step(cell.source, is_cell=True)
+            prose = _figure(cell).get("caption", "")
+        yield from (Step(code.replace("\n", " "), is_cell=False) for code in _EVAL.findall(prose))
+
+
+def outline(text: str) -> str:
+    """The page with all its labels and links, but nothing to run."""
+    blocks = []
+    for cell in cells_in(text):
+        if cell.cell_type == "markdown":
+            blocks.append(_EVAL.sub("…", cell.source))
+        elif name := _figure(cell).get("name"):
+            blocks.append(f"```{{figure}} {_BLANK}\n:name: {name}\n\nNot drawn.\n```")
+    return "\n\n".join(blocks)
+
+
+def _figure(cell: Any) -> dict[str, str]:
+    return cell.metadata.get("mystnb", {}).get("figure", {})
 
 
 def functions_in(text: str) -> dict[str, re.Match[str]]:

@@ -7,7 +7,6 @@ of this, and its OpenMP threads hang in a forked child.
 from collections.abc import Callable
 
 import numpy as np
-import scipy
 from scipy import sparse
 
 from lcc_lib._inputs import Array, Indices
@@ -57,12 +56,14 @@ def _at(weights: Array, fractions: Array) -> Indices:
 
 def _seeds(X: Array, weights: Array, count: int, norm: Metric, rng: np.random.Generator) -> Array:
     """k-means++: a row is drawn in proportion to its squared distance from the seeds so far."""
-    seeds = _at(weights, rng.random(1))
-    squares = _squares(X[seeds], X)[0]
+    from lcc_lib._solvers.distances import squared_distances
+
+    X, seeds = np.ascontiguousarray(X), _at(weights, rng.random(1))
+    squares = squared_distances(X[seeds], X)[0]
     while len(seeds) < count and (chances := weights * squares).any():
         if len(seeds) < GREEDY:
             drawn = _at(chances, rng.random(TRIALS))
-            after = np.minimum(squares, _squares(X[drawn], X))
+            after = np.minimum(squares, squared_distances(X[drawn], X))
             totals = np.einsum("tn,n->t", after, weights)
             best = np.argmax(totals <= totals.min() * (1 + 1e-6))  # rounding must break no tie
             new, squares = drawn[[best]], after[best]
@@ -73,7 +74,3 @@ def _seeds(X: Array, weights: Array, count: int, norm: Metric, rng: np.random.Ge
             squares = np.minimum(squares, np.einsum("nd,nd->n", offsets, offsets))
         seeds = np.append(seeds, new)
     return X[seeds]
-
-
-def _squares(centres: Array, X: Array) -> Array:
-    return scipy.spatial.distance.cdist(centres, X, "sqeuclidean")

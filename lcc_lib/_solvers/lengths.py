@@ -12,7 +12,7 @@ def lengths(vectors: Array, order: float = 2) -> Array:
     if order != 2:
         return _in_their_own_units(vectors, order)
     found = np.asarray(np.linalg.norm(vectors, axis=-1))
-    if (tiny := found < SMALLEST).any():
+    if vectors[tiny := found < SMALLEST].any():
         found[tiny] = _in_their_own_units(vectors[tiny], order)
     return found[()]
 

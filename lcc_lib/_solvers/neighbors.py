@@ -83,15 +83,18 @@ class ProductSearch(TreeSearch):
         centred = X - self.centre
         scores = centred @ self.doubled.T
         scores += self.squares
-        order = np.argpartition(scores, self.k, axis=1)[:, : self.k + 1]
-        best = np.take_along_axis(scores, order, axis=1)
-        last_in, first_out = best[:, :-1].max(axis=1), best[:, -1]
+        if self.k == 1:  # as in k-means; a partition takes several times as long
+            nearest = scores.argmin(axis=1, keepdims=True)
+        else:
+            nearest = np.argpartition(scores, self.k, axis=1)[:, : self.k]
+        last_in = np.take_along_axis(scores, nearest, axis=1).max(axis=1)
+        np.put_along_axis(scores, nearest, np.inf, axis=1)
+        first_out = scores.min(axis=1)
 
         # An anchor in contention is about as near as the first one left out, which bounds ‖v‖.
         squares = np.vecdot(centred, centred)
         reach = 2 * np.sqrt(squares) + np.sqrt(abs(first_out + squares))
         error = 4 * (X.shape[1] + 4) * ROUNDING * reach**2 + SMALLEST**2
-        nearest = order[:, :-1]
         if (doubtful := first_out - last_in <= error).any():
             nearest[doubtful] = super().query(X[doubtful])
         return nearest
@@ -123,6 +126,7 @@ def balls(points: Array, eps: float, norm: Metric) -> Callable[[Array], Indices]
     def ball(centre: Array) -> Indices:
         proposed = tree.query_ball_point(norm.coordinates(centre - points[0]), radius, p=order)
         near = np.array(proposed, dtype=np.intp)
-        return near[norm(points[near] - centre) <= eps]
+        distances = lengths(norm.coordinates(points[near] - centre), norm.order)
+        return near[distances <= eps]
 
     return ball

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import lcc_lib as lcc
-from lcc_lib.estimators._fitting import Task
+from lcc_lib.estimators import _penalty
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -89,13 +89,13 @@ def test_a_written_loss_on_labels_far_from_one(rng, expression, unit, mu):
 
 
 def test_a_solve_that_fails_does_not_end_the_search(rng, monkeypatch):
-    x, trial = rng.uniform(0, 7, (100, 1)), Task.trial
+    x, solve = rng.uniform(0, 7, (100, 1)), _penalty.solve
     least = 5 * Regressor().fit(x, np.sin(x[:, 0])).lam_
 
-    def fragile(task, features, lam, *others):
-        if lam < least:
+    def fragile(problem):
+        if problem.lam < least:
             raise RuntimeError("the solver failed")
-        return trial(task, features, lam, *others)
+        return solve(problem)
 
-    monkeypatch.setattr(Task, "trial", fragile)
+    monkeypatch.setattr(_penalty, "solve", fragile)
     assert least <= Regressor().fit(x, np.sin(x[:, 0])).lam_ < 4 * least

@@ -53,27 +53,18 @@ def test_the_units_of_each_column(make, table, powers, shift):
 
 @every
 @few
-@given(tables(), st.sampled_from([1.3, 1e-9, 100, 1e15]))
-def test_the_scale_of_the_weights(make, table, factor):
-    X, y, weights = table
-    assert_allclose(answers(make, X, y, factor * weights), answers(make, *table), atol=1e-9)
-
-
-@every
-@few
-@given(tables(), st.integers(2, 5))
-def test_copies_of_the_rows(make, table, times):
-    copies = (np.repeat(part, times, axis=0) for part in table)
-    assert_allclose(answers(make, *copies), answers(make, *table), atol=1e-9)
-
-
-@every
-@few
-@given(tables(), st.integers(0, 99))
-def test_the_order_of_the_rows(make, table, seed):
-    order = np.random.default_rng(seed).permutation(len(table[0]))
-    shuffled = (part[order] for part in table)
-    assert_allclose(answers(make, *shuffled), answers(make, *table), atol=1e-9)
+@given(tables(), st.sampled_from([1.3, 1e-9, 100, 1e15]), st.integers(2, 5), st.integers(0, 99))
+def test_the_scale_of_the_weights_and_the_copies_and_order_of_the_rows(
+    make, table, factor, times, seed
+):
+    (X, y, weights), expected = table, answers(make, *table)
+    order = np.random.default_rng(seed).permutation(len(X))
+    for change, written in {
+        "scaled": (X, y, factor * weights),
+        "copied": (np.repeat(part, times, axis=0) for part in table),
+        "shuffled": (part[order] for part in table),
+    }.items():
+        assert_allclose(answers(make, *written), expected, atol=1e-9, err_msg=change)
 
 
 @every

@@ -4,8 +4,8 @@ from learning.cases import LOSSES, SMOOTH, draw
 from numpy.testing import assert_allclose
 
 import lcc_lib as lcc
-from lcc_lib._solvers.ridge import chords, newton
-from lcc_lib.learning import _problem, leave_one_out
+from lcc_lib._solvers.ridge import chords, newton, problem
+from lcc_lib.learning import leave_one_out
 
 pytestmark = pytest.mark.filterwarnings("error:the weights are not certified")
 
@@ -37,7 +37,7 @@ def test_wide_codes_and_a_tiny_lam(name, rng):
 @pytest.mark.parametrize("name", SMOOTH)
 def test_smooth_losses_need_no_refits_even_in_sparse_blocks(name, rng, monkeypatch):
     monkeypatch.setattr(leave_one_out, "_refit", None)
-    monkeypatch.setattr(_problem, "SMALL", 0)
+    monkeypatch.setattr(problem, "SMALL", 0)
     monkeypatch.setattr("lcc_lib._solvers.blocks.BLOCK", 16 * 30 * 7)
     compare(name, (30, 4), 0.3, rng)
 

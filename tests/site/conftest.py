@@ -23,10 +23,11 @@ def browser():
     chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     assert chromium, "the site's tests need chromium on the PATH"
     with sync_playwright() as playwright:
-        # Software WebGL, for three-dimensional figures on a machine with no graphics card.
-        yield playwright.chromium.launch(
-            executable_path=chromium, args=["--enable-unsafe-swiftshader"]
-        )
+        flags = [
+            "--enable-unsafe-swiftshader",  # WebGL, on a machine with no graphics card
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # no other host is reached
+        ]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture
@@ -34,16 +35,16 @@ def tab(browser, site):
     """A tab that fails its test on a script error, a missing file or a call to another host."""
     faults = []
 
-    def refuse(route):
-        faults.append(f"request to another host: {route.request.url}")
-        route.abort()
+    def requested(request):
+        if request.url.startswith("http") and not request.url.startswith(site):
+            faults.append(f"request to another host: {request.url}")
 
     def note(message):
         if message.type == "error":  # a missing file is reported this way
             faults.append(f"{message.text} {message.location['url']}")
 
     with browser.new_context(base_url=site, reduced_motion="reduce") as context:
-        context.route(lambda url: not url.startswith(site), refuse)
+        context.on("request", requested)
         tab = context.new_page()
         tab.on("pageerror", lambda error: faults.append(f"script error: {error}"))
         tab.on("console", note)

@@ -81,7 +81,10 @@ def attempt(folder, variables, *edits, more_pages=0):
         (folder / f"page{i}.md").write_text(f"# Page {i}\n", encoding="utf-8")
         with open(folder / "_toc.yml", "a", encoding="utf-8") as contents:
             contents.write(f"  - file: page{i}\n")
+    return jupyter_book(folder, variables)
 
+
+def jupyter_book(folder, variables):
     kept = {k: v for k, v in os.environ.items() if k not in {"LCC_REPOSITORY", *GITHUB}}
     kept["PYTHONPATH"] = str(folder)  # its own tools, ahead of the installed checkout's
     command = [Path(sys.executable).with_name("jupyter-book"), "build", folder, "-W", "-n"]
@@ -163,6 +166,26 @@ def test_a_failed_check_stops_the_build_without_a_long_traceback(tmp_path, more_
     assert "chapter.md:28: " in run.stderr
     assert "left = 3, right = 2" in run.stderr
     assert "execute_cell" not in run.stderr
+
+
+def test_a_page_is_run_again_only_when_its_code_or_its_seed_changes(tmp_path):
+    def builds(**variables):
+        shutil.rmtree(tmp_path / "_build")
+        assert jupyter_book(tmp_path, variables).returncode == 0
+        return len(log.read_text()), read(tmp_path / "_build/html/chapter.html").article.get_text()
+
+    def edit(old, new):
+        page.write_text(page.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+
+    log, page = tmp_path / "log", tmp_path / "chapter.md"
+    counting = "x = 2 / 3", "x = 2 / 3\nprint(end='.', file=open('log', 'a'), flush=True)"
+    assert attempt(tmp_path, {}, counting).returncode == 0
+    first = read(tmp_path / "_build/html/chapter.html").article.get_text()
+    edit("It is", "It was")
+    assert builds() == (1, first.replace("It is 0.67", "It was 0.67"))
+    edit(".2f", ".3f")
+    assert builds() == (2, first.replace("It is 0.67", "It was 0.667"))
+    assert builds(LCC_SEED="123456")[0] == 3
 
 
 def test_a_timeout_names_its_cell(tmp_path):

@@ -124,6 +124,7 @@ def test_a_faulty_chapter_fails_the_run(tmp_path):
         "printed": LEMMA + PROOF + cell("print('✓ lem-small: ≤ in 1 case; closest 1 ≤ 2')"),
         "false": LEMMA + PROOF + cell(f"{CHECK}\ncheck_le(3, 2, claim='lem-small')"),
         "mislabelled": cell("check_le(1, 2, claim='lem-absent')"),
+        "misquoted": cell("n = 1") + "It is {eval}`m`.",
         "drifting": cell("seen = []") + cell("seen += [0]\nprint(seen)"),
         "rebound": cell("n = 1") + cell("check_le(n, 1)") + cell("n = 2"),
         "corollary": COROLLARY,
@@ -157,6 +158,9 @@ def test_a_faulty_chapter_fails_the_run(tmp_path):
         "book/corollary.md::results are checked",
         "book/easy.md::results are checked",
         "book/short.md::results are checked",
+        "book/misquoted.md::Value 0",
         "book/drifting.md::cells run again",
         "book/rebound.md::cells run again",
     }, run.stdout
+    kept = {file.parent.stem for file in tmp_path.glob(".runs/book/*/*.json")}
+    assert {"sound", "hard"} <= kept and not kept & {"false", "misquoted"}

@@ -59,7 +59,7 @@ def test_one_row_is_run_again_only_beside_rows_of_the_same_origin(tmp_path, monk
     whole = run(3.0)
     again = whole.replace("ChainedClassifier | 3.00 ± 0.17", "ChainedClassifier | 2.00 ± 0.14")
     assert run(2.0, None, "Chained") == again != whole
-    monkeypatch.setattr(record, "_versions", lambda: "numpy 1")
+    monkeypatch.setattr(record, "versions", lambda: "numpy 1")
     with pytest.raises(SystemExit, match="other versions"):
         run(1.0, None, "Chained")
 

@@ -53,7 +53,9 @@ def sections(thing):
 
 
 @each(NAMES | METHODS)
-def test_a_docstring_has_the_numpy_form(name, thing):
+def test_a_docstring_has_the_numpy_form(name, thing, monkeypatch):
+    if name in METHODS:
+        monkeypatch.setattr(thing, "__doc__", inspect.getdoc(thing))
     faults = [fault for fault in validate(f"lcc_lib.{name}")["errors"] if fault[0] in FORM]
     if dataclasses.is_dataclass(thing) and not sections(thing)["Parameters"]:
         # A result lists its fields once, as attributes.

@@ -1,17 +1,18 @@
 """What happens when, in a build."""
 
 import os
+from pathlib import Path
 
 from pybtex.plugin import register_plugin
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from lcc_lib._passed import AS_DATA
+from tools import pages
+from tools.runs import KERNEL_VARIABLES
 from tools.site import (
     check_lines,
     index,
     notebooks,
-    outline,
     patches,
     repository,
     results,
@@ -22,7 +23,7 @@ from tools.site import (
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    os.environ.update({AS_DATA: "1", "TQDM_DISABLE": "1"})  # for the kernels
+    os.environ.update(KERNEL_VARIABLES)
     patches.apply(app)
     register_plugin("pybtex.style.formatting", "author_year", sources.AuthorYear)
     app.set_html_assets_policy("always")  # any page may preview a formula, and needs MathJax
@@ -30,7 +31,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         app.add_directive(name, index.Part)
     app.connect("config-inited", repository.add_buttons)
     app.connect("env-before-read-docs", results.refuse_misprints)
-    app.connect("source-read", outline.outline)
+    app.connect("source-read", _run_only_the_chosen)
     app.connect("doctree-read", check_lines.typeset)
     app.connect("doctree-read", sources.link)
     app.connect("doctree-read", theme.bind_punctuation)
@@ -43,3 +44,10 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("build-finished", notebooks.write)
     app.connect("build-finished", search.write)
     return {"parallel_read_safe": True}
+
+
+def _run_only_the_chosen(app: Sphinx, page: str, source: list[str]) -> None:
+    """``make chapter`` reads the other pages only for their labels and links."""
+    chosen = os.environ.get("LCC_CHAPTER")
+    if chosen and "{code-cell}" in source[0] and not Path(chosen).samefile(app.env.doc2path(page)):
+        source[0] = pages.outline(source[0])

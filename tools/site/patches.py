@@ -1,10 +1,13 @@
 """Every patch of another package, each with the lack that it makes up for."""
 
+import copy
 import gc
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import myst_nb.core.execute
 import nbformat
 from docutils import nodes
 from myst_nb.core.execute.base import ExecutionError
@@ -16,18 +19,19 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.parallel import make_chunks
 
 from lcc_lib._passed import is_check
+from tools import runs
 
 _CODE_LINKS_READ_AT = 490  # the priority of sphinx-codeautolink in the event "doctree-read"
 # Neither keeps anything from the pages as they are read, but neither tells Sphinx so.
 _SILENTLY_SAFE = "sphinx-mathjax-offline", "sphinx_multitoc_numbering"
-_run_up_to = NotebookClientInline.code_cell_outputs
 
 
 def apply(app: Sphinx) -> None:
-    NotebookClientInline.code_cell_outputs = _code_cell_outputs
+    vars(myst_nb.core.execute)["NotebookClientInline"] = _Client
     _spare_repeated_work()
     app.connect("env-before-read-docs", _read_in_parallel)
     app.connect("env-updated", _write_in_one_process)
+    app.connect("env-get-updated", _remember_numbered_targets, priority=900)
     app.connect("doctree-read", _lend_titles, _CODE_LINKS_READ_AT - 1)
     app.connect("doctree-read", _take_titles_back, _CODE_LINKS_READ_AT + 1)
     app.connect("doctree-resolved", _drop_thebe_settings, priority=600)
@@ -35,22 +39,58 @@ def apply(app: Sphinx) -> None:
     app.connect("build-finished", _show_failed_cell)
 
 
-# myst-nb would render the data of a check as an output, and bury a cell's failure in tracebacks.
+# myst-nb runs a page whenever it reads one. It would render the data of a check as an output, and
+# bury a cell's failure in tracebacks.
 
 
 class CellFailed(Exception):
     pass
 
 
-def _code_cell_outputs(client: Any, index: int) -> tuple[int | None, list[Any]]:
-    try:
-        count, outputs = _run_up_to(client, index)
-    except ExecutionError as error:  # an exception in the cell, or a timeout
-        raise CellFailed(f"{client.path}:{client.cell_line(index)}: {error.__cause__}") from None
-    cell = client.notebook.cells[index]
-    cell.metadata.setdefault("checks", list(filter(is_check, outputs)))
-    cell.outputs = coalesce_streams([output for output in outputs if not is_check(output)])
-    return count, cell.outputs
+class _Client(NotebookClientInline):  # type: ignore[misc]
+    def start_client(self) -> None:
+        self.version = runs.fingerprint(self.path)
+        kept = runs.recall(self.path, self.version)
+        self.run, self.live = kept or runs.Run(), kept is None
+        self.rendered: list[int] = []  # the places of the code cells so far
+        if self.live:
+            super().start_client()
+
+    def code_cell_outputs(self, index: int) -> tuple[int, list[Any]]:
+        cell = self.notebook.cells[index]
+        if index not in self.rendered:
+            if self.live:
+                self.run.cells.append(self._execute(index))
+            outputs = nbformat.from_dict(self.run.cells[len(self.rendered)])
+            self.rendered.append(index)
+            cell.execution_count = len(self.rendered)
+            cell.metadata["checks"] = list(filter(is_check, outputs))
+            cell.outputs = coalesce_streams([each for each in outputs if not is_check(each)])
+            for output in cell.outputs:
+                if "execution_count" in output:
+                    output.execution_count = cell.execution_count
+        return cell.execution_count, cell.outputs
+
+    def eval_variable(self, expression: str) -> list[Any]:
+        key = runs.key(len(self.rendered), expression)
+        if self.live:
+            self.run.values[key] = super().eval_variable(expression)
+        return nbformat.from_dict(self.run.values[key])
+
+    def finalise_client(self) -> None:
+        """The book has no widgets."""
+
+    def close_client(self, *failure: Any) -> None:
+        if self.live:
+            super().close_client(*failure)
+            if not any(failure):
+                runs.keep(self.path, self.version, self.run)
+
+    def _execute(self, index: int) -> list[Any]:
+        try:
+            return super().code_cell_outputs(index)[1]
+        except ExecutionError as error:  # an exception in the cell, or a timeout
+            raise CellFailed(f"{self.path}:{self.cell_line(index)}: {error.__cause__}") from None
 
 
 def executed_cells(env: BuildEnvironment, page: str) -> list[Any]:
@@ -123,10 +163,18 @@ def _drop_thebe_settings(app: Sphinx, doctree: nodes.document, page: str) -> Non
 # pybtex and Sphinx do the same work many times over.
 
 
+def _remember_numbered_targets(app: Sphinx, env: BuildEnvironment) -> list[str]:
+    """Sphinx unpickles a whole page for each numbered link to it, and only to look at it."""
+    domain: Any = env.get_domain("std")
+    resolve, looking = domain._resolve_numref_xref, copy.copy(env)
+    vars(looking).update(vars(env), get_doctree=cache(env.get_doctree))
+    domain._resolve_numref_xref = lambda _, *rest: resolve(looking, *rest)
+    return []  # no page needs to be written again
+
+
 def _spare_repeated_work() -> None:
     # For each citation, pybtex would search every installed package for this backend.
     backend = "pybtex.backends", "plaintext"
     register_plugin(*backend, find_plugin(*backend), force=True)
-    # Sphinx unpickles a whole page for each numbered link to it. At the usual threshold, the
-    # collector then walks the whole book over and over.
+    # At the usual threshold, the collector walks the whole book each time a page is unpickled.
     gc.set_threshold(200_000)

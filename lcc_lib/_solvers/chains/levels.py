@@ -11,7 +11,6 @@ from scipy import sparse
 
 from lcc_lib._inputs import Array, Indices
 from lcc_lib._solvers.blocks import by_blocks
-from lcc_lib._solvers.codes.rows import stack_rows
 from lcc_lib._solvers.k_means import lloyd
 
 NEIGHBOURS = 16
@@ -111,7 +110,9 @@ class Levels:
         weights = np.hstack(
             [self._weights(squares, j) for j, (_, squares) in enumerate(neighbours)]
         )
-        codes = stack_rows(columns, weights, sum(sizes))
+        starts = np.arange(0, columns.size + 1, columns.shape[1])
+        codes = sparse.csr_array((weights.ravel(), columns.ravel(), starts), (len(X), sum(sizes)))
+        codes.eliminate_zeros()
         points = np.column_stack([np.zeros(len(X)), X])
         anchors = np.column_stack([-np.repeat(self.radii, sizes), np.vstack(self.anchors)])
         return Features(np.ascontiguousarray(points), np.ascontiguousarray(anchors), codes.tocsc())
@@ -145,7 +146,7 @@ def _anchors(X: Array, sites: Indices, count: int) -> Array:
 
 def _neighbours(X: Array, anchors: Array, k: int = NEIGHBOURS + 1) -> tuple[Indices, Array]:
     """The nearest anchors of each point, in order, and their squared distances."""
-    from lcc_lib._solvers.chains.nearest_few import nearest_few
+    from lcc_lib._solvers.distances import nearest_few
 
     job = partial(nearest_few, anchors=np.ascontiguousarray(anchors), k=min(k, len(anchors)))
     near, squares = zip(*by_blocks(job, np.ascontiguousarray(X), cost=len(anchors)), strict=True)

@@ -94,7 +94,7 @@ class Problem(Generic[Loss]):
         return float(self.shares @ losses + self.lam * np.sum((w - self.prior) ** 2))
 
     def gradient(self, w: Array, slopes: Array) -> Array:
-        return self.codes.T @ (self.shares * slopes) + 2 * self.lam * (w - self.prior)
+        return self._transposed @ (self.shares * slopes) + 2 * self.lam * (w - self.prior)
 
     def radius(self, gap: float) -> float:
         return float(np.sqrt(gap) / np.sqrt(self.lam))
@@ -119,6 +119,10 @@ class Problem(Generic[Loss]):
             gap = self.shares @ slacks + size**2 / (4 * self.lam)
         gap += self.lam * (8 * ROUNDING) ** 2 * (w @ w)  # so that the radius is a usable tolerance
         return Solution(w, slopes, self.objective(w), float(gap * (1 + 1e-6) + UNDERFLOW))
+
+    @cached_property
+    def _transposed(self) -> Any:
+        return self.codes.T
 
     @cached_property
     def _terms(self) -> tuple[int, int]:

@@ -1,9 +1,22 @@
-"""The few nearest of many anchors. NumPy's partition takes several times as long to find them."""
+"""Two jobs on squared distances, at which NumPy and SciPy take several times as long."""
 
 import numpy as np
 
 from lcc_lib._inputs import Array, Indices
 from lcc_lib._solvers.kernels import kernel
+
+
+@kernel(reorder_sums=True)
+def squared_distances(centres: Array, X: Array) -> Array:
+    """A row for each of a few centres, and a column for each point."""
+    squares = np.empty((len(centres), len(X)))
+    for i in range(len(X)):
+        for v in range(len(centres)):
+            point, centre, total = X[i], centres[v], 0.0
+            for j in range(len(point)):
+                total += (point[j] - centre[j]) ** 2
+            squares[v, i] = total
+    return squares
 
 
 @kernel(reorder_sums=True)
