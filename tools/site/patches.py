@@ -9,6 +9,7 @@ from typing import Any
 
 import myst_nb.core.execute
 import nbformat
+import sphinx.builders
 from docutils import nodes
 from myst_nb.core.execute.base import ExecutionError
 from myst_nb.core.execute.inline import NotebookClientInline
@@ -16,7 +17,6 @@ from myst_nb.core.utils import coalesce_streams
 from pybtex.plugin import find_plugin, register_plugin
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.util.parallel import make_chunks
 
 from lcc_lib._passed import is_check
 from tools import runs
@@ -29,8 +29,8 @@ _SILENTLY_SAFE = "sphinx-mathjax-offline", "sphinx_multitoc_numbering"
 def apply(app: Sphinx) -> None:
     vars(myst_nb.core.execute)["NotebookClientInline"] = _Client
     _spare_repeated_work()
-    app.connect("env-before-read-docs", _read_in_parallel)
-    app.connect("env-updated", _write_in_one_process)
+    app.connect("env-before-read-docs", _run_in_parallel)
+    app.connect("env-updated", _write_in_halves)
     app.connect("env-get-updated", _remember_numbered_targets, priority=900)
     app.connect("doctree-read", _lend_titles, _CODE_LINKS_READ_AT - 1)
     app.connect("doctree-read", _take_titles_back, _CODE_LINKS_READ_AT + 1)
@@ -55,6 +55,7 @@ class _Client(NotebookClientInline):  # type: ignore[misc]
         self.rendered: list[int] = []  # the places of the code cells so far
         if self.live:
             super().start_client()
+        self.notebook.metadata["language_info"] = {"name": "python"}  # with or without a kernel
 
     def code_cell_outputs(self, index: int) -> tuple[int, list[Any]]:
         cell = self.notebook.cells[index]
@@ -109,21 +110,27 @@ def _show_failed_cell(app: Sphinx, failure: Exception | None) -> None:
 # `jupyter-book build` has no option to run two chapters at a time.
 
 
-def _read_in_parallel(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
+def _run_in_parallel(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     app.parallel = 2
     for name in app.extensions.keys() & _SILENTLY_SAFE:
         app.extensions[name].parallel_read_safe = True
     # sphinx-proof merges its results by an event, and lacks the method that Sphinx also calls.
     vars(env.get_domain("prf"))["merge_domaindata"] = lambda pages, data: None
-    # Sphinx gives each process a run of pages. Deal the long ones evenly to the first two runs.
-    pages.sort(key=lambda page: -Path(env.doc2path(page)).stat().st_size)
-    longest = [page for run in make_chunks(pages, 2)[:2] for page in run]
-    pages[: len(longest)] = longest[::2] + longest[1::2]
+    vars(sphinx.builders)["make_chunks"] = _one_chapter_each
 
 
-def _write_in_one_process(app: Sphinx, env: BuildEnvironment) -> None:
-    """That process gathers the notebooks and the search index."""
-    app.parallel = 1
+def _write_in_halves(app: Sphinx, env: BuildEnvironment) -> None:
+    vars(sphinx.builders)["make_chunks"] = lambda pages, _: [pages[::2], pages[1::2]]
+
+
+def _one_chapter_each(pages: list[str], processes: int) -> list[list[str]]:
+    """Sphinx would deal out long runs of pages, and leave a core idle at the end.
+
+    It takes the runs from the last to the first, and so begins with the experiments of Part III.
+    """
+    chapters = [page for page in pages if page.startswith("book/part")]
+    others = [page for page in pages if page not in chapters]
+    return [run for run in [others, *([page] for page in chapters)] if run]
 
 
 # sphinx-codeautolink expects every section to have a title, and the body of a box has none.

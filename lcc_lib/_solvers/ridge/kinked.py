@@ -85,6 +85,7 @@ def _polish(problem: Problem[Kinked], rough: Solution) -> Solution:
             move, pulls = least_norm(problem.y[on_kink] - rows @ w)
             slopes[on_kink] -= 2 * problem.lam * pulls / problem.shares[on_kink]
             w += move
+            w[abs(w) <= 10 * DAMPING * abs(move)] = 0  # the damping alone kept it from zero
     return _certify(problem, w, slopes)
 
 
