@@ -17,7 +17,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
 
 BUILD := OMP_NUM_THREADS=1 $(BIN)/jupyter-book build . -W -n --keep-going
 # Everything that the site depends on. Dates would miss a deleted file, or another seed.
-INPUTS := { find book lcc_lib tools/pages.py tools/site tools/statements \
+INPUTS := { find book lcc_lib tools/pages.py tools/runs.py tools/site tools/statements \
 	_config.yml _toc.yml requirements.lock -type f \
 	! -path '*/.*' ! -path '*/__pycache__/*' -exec cksum {} + | sort; \
 	echo "$$LCC_SEED $$LCC_REPOSITORY"; }
@@ -62,7 +62,8 @@ test: $(READY)
 
 # The library's own tests, on the oldest versions that pyproject.toml allows.
 test-oldest: .tools/oldest/installed
-	OMP_NUM_THREADS=1 .tools/oldest/bin/python -m pytest -q -n auto --maxprocesses 4 \
+	OMP_NUM_THREADS=1 NUMBA_CACHE_DIR=$(abspath $(<D))/kernels \
+		$(<D)/bin/python -m pytest -q -n auto --maxprocesses 4 \
 		-o addopts="--import-mode importlib" tests --ignore tests/site --ignore tests/tooling
 
 statements: $(READY)
@@ -146,8 +147,10 @@ endef
 
 .tools/oldest/installed: pyproject.toml | $(HAVE_UV)
 	$(UV) venv --quiet --clear --python .tools/bin/python $(@D)
-	$(UV) pip install --quiet --python $(@D) --resolution lowest-direct -r pyproject.toml
-	$(UV) pip install --quiet --python $(@D) --group unit
+	$(UV) pip compile --quiet --python $(@D) --resolution lowest-direct --no-deps pyproject.toml \
+		-o $(@D)/pins.txt
+	$(UV) pip install --quiet --compile-bytecode --python $(@D) -r $(@D)/pins.txt --group unit \
+		-e ".[dask,notebooks]"
 	touch $@
 
 $(HAVE_UV):

@@ -47,7 +47,7 @@ class Chapter(IPyNbFile):  # type: ignore[misc]
             if step.is_cell:
                 self.cells.append(item)
             else:
-                self.values[runs.key(done, step.code)] = item
+                self.values.setdefault(runs.key(done, step.code), item)
         checked = ResultsAreChecked.from_parent(self, name="results are checked")
         again = CellsRunAgain.from_parent(self, name="cells run again")
         again.add_marker(pytest.mark.rerun)
@@ -63,9 +63,9 @@ class Chapter(IPyNbFile):  # type: ignore[misc]
         return [output for cell in self.cells for output in cell.test_outputs or []]
 
     def keep_run(self) -> None:
-        """For the build, if every step has run and none has failed."""
+        """For the build, if every step has run."""
         found = [item.test_outputs for item in [*self.cells, *self.values.values()]]
-        if None not in found and all(o.output_type != "error" for each in found for o in each):
+        if None not in found:
             values = {key: item.test_outputs for key, item in self.values.items()}
             runs.keep(self.path, self.version, runs.Run(found[: len(self.cells)], values))
 

@@ -17,7 +17,10 @@ from tools import pages
 
 FOLDER = pages.ROOT / ".runs"
 KERNEL_VARIABLES = {AS_DATA: "1", "TQDM_DISABLE": "1"}  # no progress bar may reach a page
-_INPUTS = "lcc_lib/**/*.py", "requirements.lock", "tools/runs.py", "tools/chapter_tests.py"
+_INPUTS = [
+    *("lcc_lib/**/*.py", "requirements.lock", "_config.yml"),
+    *("tools/runs.py", "tools/chapter_tests.py", "tools/site/patches.py"),
+]
 
 
 @dataclass
@@ -31,7 +34,6 @@ def key(cells_before: int, expression: str) -> str:
 
 
 def fingerprint(page: Path) -> str:
-    """Take it before the run, since a file may be edited meanwhile."""
     steps = [(step.code, step.is_cell) for step in pages.steps(page)]
     digest = hashlib.sha256(repr([steps, sys.prefix, os.environ.get("LCC_SEED")]).encode())
     for path in sorted(path for pattern in _INPUTS for path in pages.ROOT.glob(pattern)):
@@ -45,12 +47,16 @@ def recall(page: Path, version: str) -> Run | None:
 
 
 def keep(page: Path, version: str, run: Run) -> None:
-    """`make chapter` builds and tests at once, so a file appears whole or not at all."""
+    """Unless it failed or warned, or something was edited meanwhile."""
+    outputs = [output for each in [*run.cells, *run.values.values()] for output in each]
+    faulty = any(each["output_type"] == "error" or each.get("name") == "stderr" for each in outputs)
+    if faulty or not all(run.values.values()) or version != fingerprint(page):
+        return
     (folder := _folder(page)).mkdir(parents=True, exist_ok=True)
     for old in folder.glob("*.json"):
         if old.stem != version:
             old.unlink(missing_ok=True)
-    draft = folder / f"{os.getpid()}.draft"
+    draft = folder / f"{os.getpid()}.draft"  # `make chapter` builds and tests at once
     draft.write_text(json.dumps(asdict(run)), encoding="utf-8")
     draft.replace(folder / f"{version}.json")
 

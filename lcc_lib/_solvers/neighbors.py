@@ -126,7 +126,6 @@ def balls(points: Array, eps: float, norm: Metric) -> Callable[[Array], Indices]
     def ball(centre: Array) -> Indices:
         proposed = tree.query_ball_point(norm.coordinates(centre - points[0]), radius, p=order)
         near = np.array(proposed, dtype=np.intp)
-        distances = lengths(norm.coordinates(points[near] - centre), norm.order)
-        return near[distances <= eps]
+        return near[norm(points[near] - centre) <= eps]
 
     return ball

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from lcc_lib._inputs import Array, as_array, as_sample_weight, as_vector, refuse_masked
+from lcc_lib._inputs import Array, Indices, as_array, as_sample_weight, as_vector, refuse_masked
 from lcc_lib.estimators._fitting import as_classes
 from lcc_lib.estimators._validation import Examples
 
@@ -46,11 +46,11 @@ class Estimator(BaseEstimator):
         refuse_masked(y, "y")
         points, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=numeric)
         weights = as_sample_weight(sample_weight, len(points))
-        _refuse_nat(points, "X", weights > 0)
         kept = slice(None) if weights.all() else weights > 0
+        points, labels, rows = points[kept], labels[kept], np.flatnonzero(weights)
         if numeric:
-            labels = _refuse_nat(as_vector(labels, "y"), "y", weights > 0)
-        return as_array(points[kept], "X"), labels[kept], weights[kept]
+            labels = _refuse_nat(as_vector(labels, "y"), "y", rows)
+        return _refuse_nat(as_array(points, "X"), "X", rows), labels, weights[kept]
 
     def _points(self, X: ArrayLike, *, reset: bool = False) -> Array:
         refuse_masked(X, "X")
@@ -89,9 +89,14 @@ class Scored:
         return super().score(X, y, sample_weight)  # type: ignore[misc]
 
 
-def _refuse_nat(values: Array, name: str, rows: ArrayLike = True) -> Array:
-    """scikit-learn reads dates as numbers, and a missing one as the least 64-bit integer."""
-    if len(missing := np.argwhere(((values == -(2.0**63)).T & np.asarray(rows)).T)):
+def _refuse_nat(values: Array, name: str, rows: Indices | None = None) -> Array:
+    """scikit-learn reads dates as numbers, and a missing one as the least 64-bit integer.
+
+    `rows` says where the values stood in the caller's table.
+    """
+    if len(missing := np.argwhere(values == -(2.0**63))):
+        if rows is not None:
+            missing[:, 0] = rows[missing[:, 0]]
         raise ValueError(
             f"{name} has a missing date or time (NaT) at {missing[0].tolist()}; fill it, or drop it"
         )

@@ -196,6 +196,28 @@ def test_many_more_rows_on_their_kinks_than_there_are_weights(seed, lam):
     assert fit.gap < 1e-13
 
 
+@pytest.mark.parametrize("name", ["absolute", "hinge"])
+@pytest.mark.parametrize("size", [1e4, 1e8])
+def test_one_large_column_does_not_drown_the_others(name, size, rng):
+    codes = rng.normal(size=(200, 4))
+    y = codes.sum(axis=1) + rng.normal(size=200) / 10
+    y, units = np.sign(y) if name == "hinge" else y, np.array([size, 1, 1, 1])
+    v = cp.Variable(4)
+    total = cp.sum(LOSSES[name][1](codes @ v, y)) / 200 + 1e-3 * cp.sum_squares(v / units)
+    with warnings.catch_warnings(action="ignore"):  # the large column's rounding widens the radius
+        fit = lcc.fit_ridge(codes * units, y, name, 1e-3)
+    assert fit.objective == pytest.approx(cp.Problem(cp.Minimize(total)).solve(cp.CLARABEL), 1e-6)
+
+
+def test_weights_that_fade_to_nothing(rng):
+    (codes, y, _), weights = draw("absolute", 200, 4, rng), np.exp(-(np.linspace(0, 28, 200) ** 2))
+    fit, cut = (
+        lcc.fit_ridge(codes, y, "absolute", 0.01, sample_weight=weights * (weights > least))
+        for least in (0, 1e-20)
+    )
+    assert_allclose(fit.weights, cut.weights, atol=1e-9)
+
+
 @pytest.mark.parametrize("n", [1, 2, 5])
 def test_a_domain_that_is_stated_on_a_matrix(n):
     barrier = lcc.ConvexLoss(

@@ -89,7 +89,7 @@ def test_fits_in_a_thread_pool_leave_blas_as_it_was(rng, monkeypatch):
 
     def fit(seed):
         with parallel_config(n_jobs=2):
-            lcc.LCCRegressor(8, rounds=0, lam=0.01, random_state=seed).fit(X, X[:, 0])
+            lcc.LCCRegressor(8, mu=0.1, rounds=0, lam=0.01, random_state=seed).fit(X, X[:, 0])
 
     fit(0)  # loads every library first
     with threadpool_limits(2), ThreadPoolExecutor(4) as pool:

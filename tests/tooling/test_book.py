@@ -75,6 +75,13 @@ def test_no_page_seeds_its_own_generator(page):
         assert not OWN_SEED.search(cell.source), "use seeded_rng(name), which LCC_SEED reaches"
 
 
+@every_page
+def test_no_cell_hides_its_value_by_a_semicolon(page):
+    """nbval would show it all the same, and the site may be built from nbval's run."""
+    for cell in pages.code_cells(page):
+        assert not re.search(r";\s*(#.*)?\Z", cell.source), cell.source
+
+
 def entries(page):
     directive = r"^\.\. (?:autoclass|autofunction|py:data):: (\w+)"
     return re.findall(directive, page.read_text(encoding="utf-8"), re.MULTILINE)
@@ -125,6 +132,7 @@ def test_a_faulty_chapter_fails_the_run(tmp_path):
         "false": LEMMA + PROOF + cell(f"{CHECK}\ncheck_le(3, 2, claim='lem-small')"),
         "mislabelled": cell("check_le(1, 2, claim='lem-absent')"),
         "misquoted": cell("n = 1") + "It is {eval}`m`.",
+        "warning": cell("import warnings\nwarnings.warn('loud')"),
         "drifting": cell("seen = []") + cell("seen += [0]\nprint(seen)"),
         "rebound": cell("n = 1") + cell("check_le(n, 1)") + cell("n = 2"),
         "corollary": COROLLARY,
@@ -163,4 +171,4 @@ def test_a_faulty_chapter_fails_the_run(tmp_path):
         "book/rebound.md::cells run again",
     }, run.stdout
     kept = {file.parent.stem for file in tmp_path.glob(".runs/book/*/*.json")}
-    assert {"sound", "hard"} <= kept and not kept & {"false", "misquoted"}
+    assert {"sound", "hard"} <= kept and not kept & {"false", "misquoted", "warning"}

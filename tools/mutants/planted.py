@@ -24,7 +24,7 @@ CONSTRUCTIONS = [
     ("tangent features unweighted", "coding/tangents.py", ".T * codes.data[own, None]", ".T"),
     ("a net with a hole", "geometry/covers.py", "np.array(centres,", "np.array(centres[:-1],"),
     ("a cover with a hole", "geometry/covers.py", ".x > 0.5)", ".x > 0.5)[:-1]"),
-    ("a net too crowded", "_solvers/neighbors.py", "distances <= eps", "distances <= 0.9 * eps"),
+    ("a net too crowded", "_solvers/neighbors.py", "centre) <= eps]", "centre) <= 0.9 * eps]"),
     ("a sphere too flat", "geometry/manifolds.py", "1 / (2 * self.radius)", "0.4 / self.radius"),
     ("a torus with no hole", "geometry/manifolds.py", "min(self.r, self.R - self.r)", "self.r"),
     ("a circle short of a ball", "geometry/manifolds.py", "math.ceil(math.pi", "round(math.pi"),

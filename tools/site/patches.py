@@ -13,7 +13,6 @@ import sphinx.builders
 from docutils import nodes
 from myst_nb.core.execute.base import ExecutionError
 from myst_nb.core.execute.inline import NotebookClientInline
-from myst_nb.core.utils import coalesce_streams
 from pybtex.plugin import find_plugin, register_plugin
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -66,7 +65,7 @@ class _Client(NotebookClientInline):  # type: ignore[misc]
             self.rendered.append(index)
             cell.execution_count = len(self.rendered)
             cell.metadata["checks"] = list(filter(is_check, outputs))
-            cell.outputs = coalesce_streams([each for each in outputs if not is_check(each)])
+            cell.outputs = _joined([each for each in outputs if not is_check(each)])
             for output in cell.outputs:
                 if "execution_count" in output:
                     output.execution_count = cell.execution_count
@@ -74,7 +73,8 @@ class _Client(NotebookClientInline):  # type: ignore[misc]
 
     def eval_variable(self, expression: str) -> list[Any]:
         key = runs.key(len(self.rendered), expression)
-        if self.live:
+        if self.live and key not in self.run.values:
+            self.run.values[key] = []  # if this raises, myst-nb only warns
             self.run.values[key] = super().eval_variable(expression)
         return nbformat.from_dict(self.run.values[key])
 
@@ -92,6 +92,15 @@ class _Client(NotebookClientInline):  # type: ignore[misc]
             return super().code_cell_outputs(index)[1]
         except ExecutionError as error:  # an exception in the cell, or a timeout
             raise CellFailed(f"{self.path}:{self.cell_line(index)}: {error.__cause__}") from None
+
+
+def _joined(outputs: list[Any]) -> list[Any]:
+    """Printed text arrives in pieces, which myst-nb would join with extra line breaks."""
+    first: dict[str, Any] = {}
+    for output in outputs:
+        if "text" in output and first.setdefault(output.name, output) is not output:
+            first[output.name].text += output.text
+    return [each for each in outputs if "text" not in each or each is first[each.name]]
 
 
 def executed_cells(env: BuildEnvironment, page: str) -> list[Any]:

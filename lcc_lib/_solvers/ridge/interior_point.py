@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lcc_lib._inputs import Array, Codes
+from lcc_lib._inputs import SMALLEST, Array, Codes
 from lcc_lib._solvers.ridge.saddle import Solver, saddle
 
 TOLERANCE = 1e-14  # the duality gap at which to stop, relative to the loss of a miss of 1
 STEPS = 100
 NEARLY = 0.995  # a step goes at most this much of the way to the boundary
-DAMPING = 1e-12  # keeps the linear systems regular; it shortens steps, and does not move their goal
+DAMPING = 1e-11  # keeps the linear systems regular; it shortens steps, and does not move their goal
 SLIP = 1e-6  # a step may leave the linear equations this much worse
 SIDES = np.array([[1.0], [-1.0]])  # the low end of a slope's range, and the high end
 
@@ -48,8 +48,7 @@ def minimise(
 
     The entries of `codes` and `targets` should be at most 1 in size.
     """
-    factorise, transposed, squares = saddle(codes), codes.T, (codes**2).sum(axis=1)
-    half = (high - low) / 2
+    transposed, half = codes.T, (high - low) / 2
 
     def residuals(at: _Point) -> tuple[Array, Array, float]:
         """The gradient, the misses, and how far the linear equations are from holding."""
@@ -60,10 +59,11 @@ def minimise(
     parts = 1 + (SIDES * targets).clip(0)
     here = _Point(np.zeros(len(pull)), low + half, np.array([half, half]), parts)
     (gradient, misses, unmet), damping = residuals(here), DAMPING
+    factorise = _damped(codes, ridge, damping)
     for _ in range(STEPS):
         if here.gap <= TOLERANCE * half.sum() or damping > 1:
             break
-        solve = factorise(ridge + damping, (here.parts / here.room).sum(axis=0) + damping * squares)
+        solve = factorise((here.parts / here.room).sum(axis=0))
         towards = _newton(here, solve, gradient, misses)
 
         # A step straight for the goal shows how far to trust it, and how the path bends.
@@ -74,8 +74,16 @@ def minimise(
         if (found := residuals(ahead))[-1] <= unmet + SLIP:
             here, (gradient, misses, unmet) = ahead, found
         else:  # rounding has spoilt the factorisation
-            damping *= 100
+            factorise = _damped(codes, ridge, damping := 100 * damping)
     return here.x, here.slopes
+
+
+def _damped(codes: Array | Codes, ridge: float, damping: float) -> Callable[[Array], Solver]:
+    """Each column and each row is damped in its own units, so that no small one is drowned."""
+    squares = codes**2
+    columns = np.maximum(squares.sum(axis=0), SMALLEST**2)
+    factorise, rows = saddle(codes, ridge + damping * columns), squares @ (1 / columns)
+    return lambda slack: factorise(slack + damping * rows)
 
 
 def _newton(

@@ -50,7 +50,7 @@ def _solve_near(problem: Problem[Kinked], w: Array, unit: float) -> Solution:
     """
     n = len(problem.y)
     left, right = problem.loss._slopes(problem.y)
-    counts, stride = n * problem.shares, unit / problem.code_unit
+    counts, stride = n * _shares(problem), unit / problem.code_unit
     targets = (problem.y - problem.codes @ w).clip(-unit, unit) / unit
 
     # The weights are w + stride·shift, and the objective is multiplied by n/unit.
@@ -83,15 +83,20 @@ def _polish(problem: Problem[Kinked], rough: Solution) -> Solution:
         least_norm = _least_norm(rows)
         for _ in range(PASSES):  # the later ones recover digits lost to damping, or to a small λ
             move, pulls = least_norm(problem.y[on_kink] - rows @ w)
-            slopes[on_kink] -= 2 * problem.lam * pulls / problem.shares[on_kink]
+            slopes[on_kink] -= 2 * problem.lam * pulls / _shares(problem)[on_kink]
             w += move
             w[abs(w) <= 10 * DAMPING * abs(move)] = 0  # the damping alone kept it from zero
     return _certify(problem, w, slopes)
 
 
+def _shares(problem: Problem[Kinked]) -> Array:
+    """Fit to divide by. The certificate uses the true ones."""
+    return np.maximum(problem.shares, 1e-100)
+
+
 def _slope_per_miss(problem: Problem[Kinked]) -> Array:
     """The change in each row's slope that would, by itself, move its prediction by about 1."""
-    return 2 * problem.lam / (problem.shares * problem.code_unit**2)
+    return 2 * problem.lam / _shares(problem) / problem.code_unit**2
 
 
 def _least_norm(rows: Array | Codes) -> Callable[[Array], tuple[Array, Array]]:
@@ -99,7 +104,7 @@ def _least_norm(rows: Array | Codes) -> Callable[[Array], tuple[Array, Array]]:
     lengths, zeros = np.sqrt((rows**2).sum(axis=1)), np.zeros(rows.shape[0])
     lengths[lengths == 0] = 1
     transposed = rows.T / lengths
-    solve = saddle(transposed.T)(1, zeros + DAMPING)
+    solve = saddle(transposed.T, np.ones(rows.shape[1]))(zeros + DAMPING)
 
     def solutions(b: Array) -> tuple[Array, Array]:
         x, s = solve(np.zeros(rows.shape[1]), b / lengths)[0], zeros
