@@ -14,6 +14,8 @@ LAB ?= lab
 PORT ?= 8000
 # One BLAS thread for each worker: more would fight over the cores.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
+# Two versions of numba would overwrite each other's kernels.
+OLDEST := OMP_NUM_THREADS=1 NUMBA_CACHE_DIR="$(CURDIR)/.tools/oldest/kernels" .tools/oldest/bin/python
 
 BUILD := OMP_NUM_THREADS=1 $(BIN)/jupyter-book build . -W -n --keep-going
 # Everything that the site depends on. Dates would miss a deleted file, or another seed.
@@ -62,8 +64,7 @@ test: $(READY)
 
 # The library's own tests, on the oldest versions that pyproject.toml allows.
 test-oldest: .tools/oldest/installed
-	OMP_NUM_THREADS=1 NUMBA_CACHE_DIR=$(abspath $(<D))/kernels \
-		$(<D)/bin/python -m pytest -q -n auto --maxprocesses 4 \
+	$(OLDEST) -m pytest -q -n auto --maxprocesses 4 \
 		-o addopts="--import-mode importlib" tests --ignore tests/site --ignore tests/tooling
 
 statements: $(READY)
@@ -128,9 +129,13 @@ lock: $(HAVE_UV)
 clean:
 	rm -rf _build .runs
 
+# Compile the kernels once, and not in each of the processes that would race to use them first.
+COMPILE := -c "import numpy as np, lcc_lib as L; X = np.random.default_rng(0).random((200, 3)); \
+	L.ChainedRegressor(rounds=1).fit(X, X[:, 0]); L.neighbor_codes(X, X[:9], 2); \
+	L.LCCRegressor(99, mu=1, lam=1, rounds=0).fit(X, X[:, 0])"
+
 define FINISH
-	$(BIN)/python -c "import lcc_lib as L; L.learn_anchors([[0], [1]], 1, 1); \
-		L.neighbor_codes([[0]], [[1]], 1)"  # compile, once
+	@$(BIN)/python $(COMPILE)
 	$(BIN)/jupyter labextension disable @jupyterlab/apputils-extension:announcements 2> /dev/null
 	touch $@
 endef
@@ -151,6 +156,7 @@ endef
 		-o $(@D)/pins.txt
 	$(UV) pip install --quiet --compile-bytecode --python $(@D) -r $(@D)/pins.txt --group unit \
 		-e ".[dask,notebooks]"
+	@$(OLDEST) $(COMPILE)
 	touch $@
 
 $(HAVE_UV):

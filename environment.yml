@@ -30,6 +30,7 @@ dependencies:
   # The tests
   - hypothesis
   - mypy
+  - nbclient
   - nbval
   - numpydoc
   - pypdf

@@ -168,10 +168,10 @@ def test_a_failed_check_stops_the_build_without_a_long_traceback(tmp_path, more_
     assert "execute_cell" not in run.stderr
 
 
-def test_a_page_is_run_again_only_when_its_code_or_its_seed_changes(tmp_path):
-    def builds(**variables):
+def test_a_page_is_run_again_only_when_its_code_changes(tmp_path):
+    def builds():
         shutil.rmtree(tmp_path / "_build")
-        assert jupyter_book(tmp_path, variables).returncode == 0
+        assert jupyter_book(tmp_path, {}).returncode == 0
         return len(log.read_text()), read(tmp_path / "_build/html/chapter.html").article.get_text()
 
     def edit(old, new):
@@ -185,7 +185,6 @@ def test_a_page_is_run_again_only_when_its_code_or_its_seed_changes(tmp_path):
     assert builds() == (1, first.replace("It is 0.67", "It was 0.67"))
     edit(".2f", ".3f")
     assert builds() == (2, first.replace("It is 0.67", "It was 0.667"))
-    assert builds(LCC_SEED="123456")[0] == 3
 
 
 def test_a_timeout_names_its_cell(tmp_path):

@@ -1,6 +1,7 @@
 """Following a call to its entry, a reference to its preview, and a title to its source."""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -24,18 +25,18 @@ def test_a_call_in_a_cell_leads_to_its_entry(tab, page, call):
     expect(tab.locator("dt:target .sig-name")).to_have_text(call)
 
 
-@pytest.mark.parametrize("gesture", ["hover", "focus"])
-@pytest.mark.parametrize("kind", ["def", "lem", "equation"])
-def test_a_reference_shows_its_target_in_place(tab, kind, gesture):
+def test_a_reference_shows_its_target_in_place(tab):
     open_typeset(tab, CHAPTER)
-    link = tab.locator(f"article p:not(.check) a[href*='#{kind}-']:not(.headerlink)").first
-    getattr(link, gesture)()
-    preview = tab.get_by_role("tooltip")
-    expect(preview.locator("mjx-container").first).to_be_visible()
-    expect(preview).to_contain_text(link.inner_text())
-    expect(preview).to_be_in_viewport(ratio=1)
-    tab.keyboard.press("Escape")
-    expect(preview).to_be_hidden()
+    for kind, gesture in product(["def", "lem", "equation"], ["hover", "focus"]):
+        link = tab.locator(f"article p:not(.check) a[href*='#{kind}-']:not(.headerlink)").first
+        getattr(link, gesture)()
+        preview = tab.get_by_role("tooltip")
+        expect(preview.locator("mjx-container").first).to_be_visible()
+        expect(preview).to_contain_text(link.inner_text())
+        expect(preview).to_be_in_viewport(ratio=1)
+        tab.keyboard.press("Escape")
+        expect(preview).to_be_hidden()
+        tab.mouse.move(0, 0)
 
 
 def test_a_preview_stays_while_it_is_read_and_then_goes(tab):

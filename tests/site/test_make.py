@@ -15,7 +15,7 @@ PAGE = "book/part2/covering.md"
 
 @pytest.fixture
 def copy(tmp_path):
-    ignored = shutil.ignore_patterns(".*", "_build", "lab", "__pycache__")
+    ignored = shutil.ignore_patterns(".*", "_build", "lab")
     return Path(shutil.copytree(ROOT, tmp_path / "copy", ignore=ignored))
 
 

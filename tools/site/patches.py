@@ -91,7 +91,8 @@ class _Client(NotebookClientInline):  # type: ignore[misc]
         try:
             return super().code_cell_outputs(index)[1]
         except ExecutionError as error:  # an exception in the cell, or a timeout
-            raise CellFailed(f"{self.path}:{self.cell_line(index)}: {error.__cause__}") from None
+            line = self.cell_line(index) - 1  # of its opening fence
+            raise CellFailed(f"{self.path}:{line}: {error.__cause__}") from None
 
 
 def _joined(outputs: list[Any]) -> list[Any]:
