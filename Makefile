@@ -135,7 +135,7 @@ COMPILE := -c "import numpy as np, lcc_lib as L; X = np.random.default_rng(0).ra
 	L.LCCRegressor(99, mu=1, lam=1, rounds=0).fit(X, X[:, 0])"
 
 define FINISH
-	@$(BIN)/python $(COMPILE)
+	@TQDM_DISABLE=1 $(BIN)/python $(COMPILE)
 	$(BIN)/jupyter labextension disable @jupyterlab/apputils-extension:announcements 2> /dev/null
 	touch $@
 endef
@@ -156,7 +156,7 @@ endef
 		-o $(@D)/pins.txt
 	$(UV) pip install --quiet --compile-bytecode --python $(@D) -r $(@D)/pins.txt --group unit \
 		-e ".[dask,notebooks]"
-	@$(OLDEST) $(COMPILE)
+	@TQDM_DISABLE=1 $(OLDEST) $(COMPILE)
 	touch $@
 
 $(HAVE_UV):
