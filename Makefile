@@ -25,8 +25,8 @@ INPUTS := { find book lcc_lib tools/pages.py tools/runs.py tools/site tools/stat
 	echo "$$LCC_SEED $$LCC_REPOSITORY"; }
 PAGES = $(shell grep -rlF '{code-cell}' book --include '*.md' --exclude-dir '.*')
 
-.PHONY: book site site-build chapter chapter-build chapter-test test test-oldest statements lint lint-pages \
-	site-test bench mnist tables mutants reseed serve notebooks lab lock clean
+.PHONY: book site site-build chapter chapter-build chapter-test test test-oldest statements \
+	lint lint-pages site-test bench mnist tables mutants reseed serve notebooks lab lock clean
 
 # A clean start, since an incremental build hides warnings. Every chapter is run.
 book: $(READY)

@@ -130,7 +130,11 @@ def _run_in_parallel(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> No
 
 
 def _write_in_halves(app: Sphinx, env: BuildEnvironment) -> None:
-    vars(sphinx.builders)["make_chunks"] = lambda pages, _: [pages[::2], pages[1::2]]
+    vars(sphinx.builders)["make_chunks"] = _halves
+
+
+def _halves(pages: list[str], processes: int) -> list[list[str]]:
+    return [run for run in [pages[::2], pages[1::2]] if run]
 
 
 def _one_chapter_each(pages: list[str], processes: int) -> list[list[str]]:
