@@ -101,23 +101,12 @@ def by_cvxpy(codes: Any, y: Any, loss: str, lam: float) -> Any:
     return w.value
 
 
-def ridge(loss: str, lam: float = 1e-4) -> Job:
-    codes, y = labelled_codes(100_000, 1000, loss)
+def ridge(codes: Any, y: Any, loss: str, shape: str = "", lam: float = 1e-4) -> Job:
     return Job(
-        f"`fit_ridge`, {loss}",
+        f"`fit_ridge`, {loss}" + f", {shape}" * bool(shape),
         "cvxpy",
         lambda: lcc.fit_ridge(codes, y, loss, lam).weights,
         lambda: by_cvxpy(codes, y, loss, lam),
-        lambda a, b: assert_allclose(a, b, atol=1e-3),
-    )
-
-
-def kinked(name: str, codes: Any, y: Any, lam: float = 1e-4) -> Job:
-    return Job(
-        f"`fit_ridge`, absolute, {name}",
-        "cvxpy",
-        lambda: lcc.fit_ridge(codes, y, "absolute", lam).weights,
-        lambda: by_cvxpy(codes, y, "absolute", lam),
         lambda a, b: assert_allclose(a, b, atol=1e-3),
     )
 
@@ -182,8 +171,8 @@ def jobs() -> Iterator[Job]:
     sphere, pool = lcc.Sphere().sample(512 + 20_000, rng), images(4096 + 2000)
     yield from (neighbors(sphere, 5), neighbors(sphere, 20), neighbors(pool, 20))
     yield from (sparse(pool, 512), sparse(pool, 4096))
-    yield from map(ridge, SMOOTH)
-    yield kinked("tall", *labelled_codes(20_000, 200, "absolute"))
-    yield kinked("wide", *chained_codes(3000))
+    yield from (ridge(*labelled_codes(100_000, 1000, loss), loss) for loss in SMOOTH)
+    yield ridge(*labelled_codes(20_000, 200, "absolute"), "absolute", "tall")
+    yield ridge(*chained_codes(3000), "absolute", "wide")
     yield from map(left_out, SMOOTH)
     yield from (rademacher(), net())

@@ -15,7 +15,6 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,6 @@ _FORKS.set_forkserver_preload(
 )
 
 
-@cache
 def cells(page: str) -> tuple[str, ...]:
     return tuple(cell.source for cell in pages.code_cells_in(page))
 
