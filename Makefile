@@ -17,16 +17,21 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --maxprocesses 4
 # Two versions of numba would overwrite each other's kernels.
 OLDEST := OMP_NUM_THREADS=1 NUMBA_CACHE_DIR="$(CURDIR)/.tools/oldest/kernels" .tools/oldest/bin/python
 
-BUILD := OMP_NUM_THREADS=1 $(BIN)/jupyter-book build . -W -n --keep-going
+# The Python that runs in the reader's browser. Without npm, or with NPM=, the site has none.
+NPM ?= $(shell command -v npm)
+RUNTIME := $(if $(NPM),.tools/runtime)
+HAVE_RUNTIME := $(RUNTIME:%=%/installed)
+
+BUILD := OMP_NUM_THREADS=1 LCC_RUNTIME=$(RUNTIME) $(BIN)/jupyter-book build . -W -n --keep-going
 # Everything that the site depends on. Dates would miss a deleted file, or another seed.
-INPUTS := { find book lcc_lib tools/pages.py tools/runs.py tools/site tools/statements \
+INPUTS := { find book lcc_lib tools/pages.py tools/reruns.py tools/runs.py tools/site tools/statements \
 	_config.yml _toc.yml requirements.lock -type f \
 	! -path '*/.*' ! -path '*/__pycache__/*' -exec cksum {} + | sort; \
-	echo "$$LCC_SEED $$LCC_REPOSITORY"; }
+	echo "$$LCC_SEED $$LCC_REPOSITORY $(RUNTIME)"; }
 PAGES = $(shell grep -rlF '{code-cell}' book --include '*.md' --exclude-dir '.*')
 
 .PHONY: book site site-build chapter chapter-build chapter-test test test-oldest statements \
-	lint lint-pages site-test bench mnist tables mutants reseed serve notebooks lab lock clean
+	lint lint-pages site-test bench mnist tables mutants reseed serve notebooks lab pdf handouts lock clean
 
 # A clean start, since an incremental build hides warnings. Every chapter is run.
 book: $(READY)
@@ -36,7 +41,7 @@ book: $(READY)
 
 # Builds only if the last build failed, or was of something else. It runs only the chapters whose
 # code has changed since a build or a test last ran them.
-site: $(READY)
+site: $(READY) $(HAVE_RUNTIME)
 	@$(INPUTS) | cmp -s - _build/inputs || $(MAKE) --no-print-directory site-build
 
 site-build:
@@ -45,7 +50,7 @@ site-build:
 	$(BUILD)
 	@mv _build/begun _build/inputs
 
-chapter: $(READY)
+chapter: $(READY) $(HAVE_RUNTIME)
 	$(if $(filter book/%.md,$(wildcard $(CHAPTER:./%=%))),,\
 		$(error name a page, as in: make chapter CHAPTER=book/part2/covering.md))
 	@$(MAKE) --no-print-directory -k -j2 chapter-build chapter-test lint-pages PAGES=$(CHAPTER)
@@ -121,8 +126,12 @@ notebooks: site
 
 lab: notebooks
 	@echo "Starting JupyterLab on your copies in $(LAB)/. Ctrl-C stops it."
-	@$(BIN)/jupyter lab --notebook-dir "$(LAB)" --LabApp.default_url=/lab/tree/00-start.ipynb \
-		$(LAB_FLAGS)
+	@OMP_NUM_THREADS=1 TQDM_DISABLE=1 $(BIN)/jupyter lab --notebook-dir "$(LAB)" \
+		--LabApp.default_url=/lab/tree/00-start.ipynb $(LAB_FLAGS)
+
+# Both are printed from the site by Chromium, and then added to it.
+pdf handouts: site
+	@$(BIN)/python -m tools.paper $@ $(SITE)
 
 # jsonschema can do without rfc3987-syntax, which adds a second to every start of a notebook tool.
 lock: $(HAVE_UV)
@@ -153,6 +162,14 @@ endef
 
 %/lcc-book/installed:
 	$(FINISH)
+
+.tools/runtime/installed: $(wildcard tools/site/runtime/*lock*) | $(HAVE_UV)
+	@echo "Fetching Pyodide, for the Run buttons. To go without them, add NPM= to the command."
+	rm -rf $(@D) && mkdir $(@D) && cp tools/site/runtime/package*.json $(@D)
+	cd $(@D) && $(NPM) ci --silent --ignore-scripts --no-audit
+	.tools/bin/pip download --quiet --disable-pip-version-check --no-deps --dest $(@D) \
+		--platform pyemscripten_2026_0_wasm32 --python-version 3.14 -r tools/site/runtime/wheels.lock
+	touch $@
 
 .tools/oldest/installed: pyproject.toml | $(HAVE_UV)
 	$(UV) venv --quiet --clear --python .tools/bin/python $(@D)

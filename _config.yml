@@ -7,7 +7,7 @@ execute:
   timeout: 300 # seconds for a cell, which leaves room for a slow or busy machine
 bibtex_bibfiles: [book/references.bib]
 parse:
-  myst_enable_extensions: [colon_fence, dollarmath]
+  myst_enable_extensions: [attrs_block, colon_fence, dollarmath]
 latex:
   use_jupyterbook_latex: false # it would make Sphinx run the chapters one at a time
 html:
@@ -31,8 +31,10 @@ sphinx:
     html_context:
       default_mode: auto # unset, the theme logs an error on every page
     html_static_path: [book/_static]
-    html_css_files: [book.css, print.css]
-    html_js_files: [displays.js, previews.js, theme.js]
+    html_css_files: [book.css, live.css, print.css]
+    html_js_files: [displays.js, place.js, previews.js, theme.js]
+    mathjax3_config:
+      loader: {load: [ui/safe]} # a reader's TeX is typeset too, and must not become a script
     templates_path: [book/_templates]
     codeautolink_concat_default: true # a page imports once, in its first cell
     autodoc_typehints: none

@@ -55,6 +55,7 @@ parts:
           - file: book/cases/fits
           - file: book/cases/averages
           - file: book/cases/chains
+      - file: book/back/lecturers
       - file: book/back/derive
       - file: book/back/mutants
       - file: book/back/library

@@ -23,17 +23,18 @@ dependencies:
   - plotly>=6
   - sympy
   # The book
+  - beautifulsoup4
   - jupyter-book>=1.0.4,<2
   - jupyterlab
   - jupytext
   - pybtex
+  - pypdf
   # The tests
   - hypothesis
   - mypy
   - nbclient
   - nbval
   - numpydoc
-  - pypdf
   - pytest
   - pytest-xdist
   - ruff

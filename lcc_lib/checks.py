@@ -206,9 +206,13 @@ def _check(
 
     if failed.any():
         worst = _first(failed, nearness, excess)
+        a, b = left[worst], right[worst]
+        if left.dtype != object:  # an exact number is shown whole
+            digits = ladder.telling(a, b, least=6)
+            a, b = ladder.show(a, digits), ladder.show(b, digits)
         raise _Failure(
             f"{prefix}left {relation} right fails in {failed.sum():,} of {in_words(left.size)}; "
-            f"worst{_place(worst, shape)}: left = {left[worst]}, right = {right[worst]}"
+            f"worst{_place(worst, shape)}: left = {a}, right = {b}"
             + f"; so it is false that {words}"
             * bool(words)
         )

@@ -148,9 +148,18 @@ def test_a_notebook_shows_a_failure_in_two_lines():
     NotebookClient(book, allow_errors=True).execute()
     assert book.cells[0].outputs[0].traceback == [
         "AssertionError: thm: left ≤ right fails in 3 of 3 cases; "
-        "worst at [1]: left = 3.0, right = 0.0",
+        "worst at [1]: left = 3, right = 0",
         "    at check_le([0.5, 3, 2], 0, claim='thm')",
     ]
+
+
+@pytest.mark.parametrize(
+    ("left", "shown"),
+    [(2 / 3, "0.666667, right = 0.333333"), (1 / 3 + 1e-8, "0.33333334, right = 0.33333333")],
+)
+def test_a_failure_has_only_the_digits_that_it_needs(left, shown):
+    with pytest.raises(AssertionError, match=f"left = {shown}$"):
+        check_le(left, 1 / 3)
 
 
 def test_a_failure_shows_the_worst_case():

@@ -1,11 +1,12 @@
-// Pointing at a reference to a box or an equation, or focusing it, shows that thing in place.
+// Pointing at a reference to a box or an equation, focusing it or tapping it shows that thing
+// in place.
 (() => {
   const TARGET = /^#(def|lem|prop|thm|cor|equation)-/;
   const DELAY = 200; // in ms: time to pass over a link, or to reach its preview
   const pages = new Map();
   const preview = Object.assign(document.createElement("aside"), { id: "preview", hidden: true });
   preview.role = "tooltip";
-  let current, timer;
+  let current, timer, touching;
 
   // Fetched even if it is this page, where MathJax has already replaced the TeX.
   function pageOf({ pathname }) {
@@ -36,14 +37,17 @@
     preview.style.top = `${below >= above ? bottom + 4 : top - preview.offsetHeight - 4}px`;
   }
 
-  async function show(link) {
+  async function show(link, tapped = false) {
     hide();
     current = link;
-    const copy = await copyOfTarget(link);
+    const copy = await copyOfTarget(link).catch(() => void pages.delete(link.pathname));
     await MathJax.startup.promise;
     if (current !== link) return;
+    if (!copy) return tapped ? location.assign(link.href) : hide();
+    const onward = Object.assign(document.createElement("a"), { href: link.href, text: "Go there" });
+    onward.addEventListener("click", hide);
     MathJax.typesetClear([preview]);
-    preview.replaceChildren(copy);
+    preview.replaceChildren(copy, ...(tapped ? [onward] : []));
     preview.hidden = false;
     link.setAttribute("aria-describedby", preview.id);
     await MathJax.typesetPromise([preview]);
@@ -62,21 +66,34 @@
     timer = setTimeout(action, DELAY);
   }
 
+  const unlessTouched = (action) => (event) => event.pointerType === "touch" || action();
+
   addEventListener("DOMContentLoaded", () => {
     const article = document.querySelector("article"); // the search page has none
     if (!article || location.protocol === "file:") return; // a file may not fetch another
     article.append(preview);
     for (const link of article.querySelectorAll("a.reference.internal")) {
       if (!TARGET.test(link.hash)) continue;
-      link.addEventListener("mouseenter", () => soon(() => show(link)));
-      link.addEventListener("focus", () => soon(() => show(link)));
-      link.addEventListener("mouseleave", () => soon(hide));
-      link.addEventListener("blur", () => preview.matches(":hover") || hide());
-      link.addEventListener("click", hide);
+      link.addEventListener("pointerenter", unlessTouched(() => soon(() => show(link))));
+      link.addEventListener("pointerleave", unlessTouched(() => soon(hide)));
+      link.addEventListener("focus", () => touching || soon(() => show(link)));
+      link.addEventListener("blur", () => touching || preview.matches(":hover") || hide());
+      link.addEventListener("click", (event) => {
+        if (!touching || current === link) return hide(); // and the link is followed
+        event.preventDefault();
+        show(link, true);
+      });
     }
-    preview.addEventListener("mouseenter", () => clearTimeout(timer));
-    preview.addEventListener("mouseleave", () => soon(hide));
-    addEventListener("keydown", ({ key }) => key === "Escape" && hide());
+    preview.addEventListener("pointerenter", () => clearTimeout(timer));
+    preview.addEventListener("pointerleave", unlessTouched(() => soon(hide)));
+    addEventListener("pointerdown", ({ pointerType, target }) => {
+      touching = pointerType === "touch";
+      if (touching && !preview.contains(target) && !current?.contains(target)) hide();
+    });
+    addEventListener("keydown", ({ key }) => {
+      touching = false;
+      if (key === "Escape") hide();
+    });
     addEventListener("scroll", () => current && placeBeside(current));
   });
 })();

@@ -11,9 +11,10 @@ from tools import serve
 
 @pytest.fixture(scope="session")
 def site(pytestconfig):
-    with serve.server(pytestconfig.rootpath / "_build" / "html", port=0) as server:
+    """Under a sub-path, as on GitHub Pages."""
+    with serve.server(pytestconfig.rootpath / "_build", port=0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
+        yield f"http://127.0.0.1:{server.server_port}/html/"
         server.shutdown()
 
 

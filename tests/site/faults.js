@@ -5,8 +5,7 @@ async () => {
   const faults = [];
 
   await window.MathJax?.startup?.promise;
-  // Interactive figures come late, and each ends by taking its still.
-  const late = () => all(".still").length < all("[role=figure]:has(script)").length;
+  const late = () => all("[role=figure]:has(script):not(:has(.main-svg))").length > 0;
   for (let waited = 0; late() && waited < 60_000; waited += 100)
     await new Promise((done) => setTimeout(done, 100));
   all(".toggle-hidden").forEach((box) => box.classList.remove("toggle-hidden"));

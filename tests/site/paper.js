@@ -23,6 +23,7 @@
   for (const frame of shown("div.cell, div.admonition"))
     if (!frame.innerText.trim() && !frame.querySelector("img") && frame.offsetHeight > 0)
       faults.push(`empty frame: ${excerpt(frame)}`);
-  for (const fold of shown("details.sd-dropdown:not([open])")) faults.push(`shut: ${excerpt(fold)}`);
+  if (!shown("h1").length) faults.push("no title");
+  for (const fold of shown("details:not([open])")) faults.push(`shut: ${excerpt(fold)}`);
   return faults;
 };

@@ -85,7 +85,9 @@ def attempt(folder, variables, *edits, more_pages=0):
 
 
 def jupyter_book(folder, variables):
-    kept = {k: v for k, v in os.environ.items() if k not in {"LCC_REPOSITORY", *GITHUB}}
+    kept = {
+        k: v for k, v in os.environ.items() if k not in {"LCC_REPOSITORY", "LCC_RUNTIME", *GITHUB}
+    }
     kept["PYTHONPATH"] = str(folder)  # its own tools, ahead of the installed checkout's
     command = [Path(sys.executable).with_name("jupyter-book"), "build", folder, "-W", "-n"]
     return subprocess.run(command, env=kept | variables, capture_output=True, text=True)
@@ -138,9 +140,9 @@ def test_the_index_is_right_and_no_address_is_invented(tmp_path):
     ]
     arrows = {g.a["href"]: len(g.select("path")) for g in index.select(".result-diagram g")}
     assert arrows == {
-        "chapter.html#def-two": 0,
-        "chapter.html#lem-small": 1,
-        "sequel.html#thm-large": 1,
+        "#entry-def-two": 0,
+        "#entry-lem-small": 1,
+        "#entry-thm-large": 1,
     }
 
 

@@ -9,6 +9,9 @@ SITE = Path(__file__).parents[2] / "_build" / "html"
 SPHERE, ZIGZAG = "book/part1/manifold-coding.html", "book/part2/covering.html"
 SCROLLED = "before => scrollY > before + 50"
 
+LABELS_FIT = """plot => [...plot.querySelectorAll(".slider-label")].every(
+    label => label.getBoundingClientRect().bottom <= plot.getBoundingClientRect().bottom)"""
+
 
 def pages_with(text):
     built = sorted(SITE.glob("book/**/*.html"))
@@ -21,13 +24,13 @@ def drawn(tab, page):
     """The page's first interactive figure, in the middle of the screen."""
     tab.goto(page)
     tab.evaluate("MathJax.startup.promise.then(() => null)")
-    tab.locator(".still").first.wait_for(state="attached")
+    tab.locator(".main-svg").first.wait_for(state="attached")
     plot = tab.locator(".plotly-graph-div").first
     plot.evaluate("plot => plot.scrollIntoView({block: 'center'})")
     return plot
 
 
-def test_the_text_and_a_numbered_caption_do_not_wait_for_plotly(tab):
+def test_the_text_the_caption_and_the_still_do_not_wait_for_plotly(tab):
     held = []
     tab.route("**/plotly.min.js", lambda route: held.append(route))
     for page in pages_with("plotly-graph-div"):
@@ -37,8 +40,9 @@ def test_the_text_and_a_numbered_caption_do_not_wait_for_plotly(tab):
         figures = tab.locator("[role=figure]").count()
         expect(tab.locator("figure:has([role=figure]) .caption-number")).to_have_count(figures)
         expect(tab.locator(".main-svg")).to_have_count(0)
+        expect(tab.locator(".still")).to_have_count(figures)
         held.pop().continue_()
-        expect(tab.locator(".still")).to_have_count(figures, timeout=30_000)
+        expect(tab.locator(".js-plotly-plot")).to_have_count(figures, timeout=30_000)
 
 
 @pytest.mark.parametrize("page", [SPHERE, ZIGZAG])
@@ -87,6 +91,7 @@ def test_every_slider_redraws_its_figure(tab):
         plots = tab.locator(".plotly-graph-div:has(.slider-group)")
         expect(plots.first).to_be_visible()
         for plot in plots.all():
+            assert plot.evaluate(LABELS_FIT)
             # The traces alone, since the slider's own label changes even if nothing else does.
             traces = plot.locator(".cartesianlayer").element_handle()
             for rail in plot.locator(".slider-rail-touch-rect").all():

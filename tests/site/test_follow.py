@@ -20,9 +20,14 @@ def open_typeset(tab, page):
 )
 def test_a_call_in_a_cell_leads_to_its_entry(tab, page, call):
     open_typeset(tab, page)
-    tab.locator(".cell_input a:visible", has_text=call).first.click()
+    link = tab.locator(".cell_input a:visible", has_text=call).first
+    expect(link).to_have_css("text-decoration-line", "underline")
+    link.click()
     tab.wait_for_url("**/library/**")
     expect(tab.locator("dt:target .sig-name")).to_have_text(call)
+    tab.locator("dt:target .viewcode-link").click()
+    tab.wait_for_url("**/_modules/**")
+    assert tab.locator("article pre").evaluate("code => code.scrollWidth <= code.clientWidth")
 
 
 def test_a_reference_shows_its_target_in_place(tab):
@@ -50,6 +55,31 @@ def test_a_preview_stays_while_it_is_read_and_then_goes(tab):
     expect(preview).to_be_hidden()
 
 
+def test_a_preview_that_failed_is_fetched_again(tab):
+    open_typeset(tab, CHAPTER)
+    link = tab.locator("article p a[href*='.html#def-']").first
+    tab.route("**/*.html", lambda route: route.fulfill(body="Log in to this network."), times=1)
+    with tab.expect_response("**/*.html"):
+        link.hover()
+    tab.mouse.move(0, 0)
+    link.hover()
+    expect(tab.get_by_role("tooltip")).to_contain_text(link.inner_text())
+
+
+def test_a_first_tap_shows_and_a_second_leads_on(browser, site):
+    with browser.new_context(base_url=site, has_touch=True, reduced_motion="reduce") as context:
+        open_typeset(tab := context.new_page(), "book/results.html")
+        number = tab.locator("[href='#entry-lem-massart'] .number")
+        number.tap()
+        expect(tab.locator(".result-diagram g:focus-within")).to_contain_text("finite-class")
+        assert "#" not in tab.url
+        number.tap()
+        tab.locator("li:target a").first.tap()
+        expect(tab.get_by_role("tooltip")).to_contain_text("finite-class")
+        tab.get_by_role("link", name="Go there").tap()
+        tab.wait_for_url("**/rademacher.html#lem-massart")
+
+
 def test_a_page_with_no_formula_of_its_own_can_preview_one(tab):
     open_typeset(tab, "book/results.html")
     tab.locator(".result-index a[href$='#lem-massart']").first.hover()
@@ -68,9 +98,8 @@ def test_a_title_leads_to_its_source_and_its_erratum(tab):
 
 def test_pointing_at_a_result_lights_what_it_rests_on(tab):
     open_typeset(tab, "book/results.html")
-    link = "a[href$='#thm-generalization']"
-    entry = tab.locator(f".result-index li:has(> p:first-child > {link})")
+    entry = tab.locator("#entry-thm-generalization")
     rests_on = entry.locator("p", has_text="Rests on:").locator("a").count()
-    tab.locator(f".result-diagram {link} .number").hover()
+    tab.locator("[href='#entry-thm-generalization'] .number").hover()
     lit = "paths => paths.filter(path => getComputedStyle(path).opacity === '1').length"
     assert tab.locator(".result-diagram path").evaluate_all(lit) == rests_on > 0

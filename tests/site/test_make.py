@@ -25,6 +25,7 @@ def make(copy, *arguments, **variables):
         "make",
         "--no-print-directory",
         "READY=",
+        "NPM=",
         f"BIN={Path(sys.executable).parent}",
         *arguments,
     ]

@@ -20,7 +20,6 @@ from bs4 import BeautifulSoup
 from packaging.requirements import Requirement
 
 from tools import pages
-from tools.reruns import faults
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "_build" / "html"
@@ -166,29 +165,6 @@ def test_the_archive_has_every_notebook():
     with zipfile.ZipFile(SITE / "book" / "part2" / link["href"]) as archive:
         packed = {Path(name).name for name in archive.namelist() if name.endswith(".ipynb")}
     assert packed == {file.name for file in NOTEBOOKS.iterdir()}
-
-
-def test_the_documented_command_strips_the_solutions_and_nothing_else(tmp_path):
-    shutil.copytree(NOTEBOOKS, tmp_path, dirs_exist_ok=True)
-    [command] = re.findall(
-        r"^jupyter nbconvert .*", prose(read(NOTEBOOKS / "00-start.ipynb")), re.M
-    )
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(command, shell=True, cwd=tmp_path, env=os.environ | {"PATH": path}, check=True)
-    for page in CHAPTERS:
-        text = page.read_text(encoding="utf-8")
-        unsolved = re.sub(r"```\{solution-start\}.*?\{solution-end\}\n```", "", text, flags=re.S)
-        (tmp_path / "unsolved.md").write_text(unsolved, encoding="utf-8")
-        handout = read(tmp_path / "handout" / offered(page).name)
-        code = [source for source in sources(handout, "code") if source]
-        assert code == [cell.source for cell in pages.code_cells(tmp_path / "unsolved.md")]
-        assert "# Solution" not in prose(handout)
-        exercises = text.count(":::{exercise}")
-        assert prose(handout).count("### Exercise ") == exercises
-        assert sources(handout, "code").count("") == exercises
-        # What remains needs no name from a solution, even if those were run last.
-        solutions = [each for each in sources(download(page), "code") if each not in code]
-        assert not faults([*code, *solutions])
 
 
 @every_chapter

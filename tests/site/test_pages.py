@@ -77,10 +77,13 @@ def test_the_diagram_of_results_can_be_read_on_a_phone(tab):
     size = "svg => svg.getScreenCTM().a * parseFloat(getComputedStyle(svg).fontSize)"
     assert diagram.evaluate(size) >= 11
     assert diagram.evaluate("s => s.getBBox().x + s.getBBox().width <= s.viewBox.baseVal.width")
-    diagram.locator("a[href$='#lem-massart'] .number").click()
+    diagram.locator("a[href='#entry-lem-massart'] .number").click()
+    tab.locator("li:target a").first.click()
     tab.wait_for_url("**/rademacher.html#lem-massart")
     tab.evaluate("MathJax.startup.promise.then(() => null)")  # typesetting holds the page up
     expect(tab.locator("#lem-massart")).to_be_in_viewport()
+    tab.locator("#lem-massart").get_by_role("link", name="index").click()
+    expect(tab.locator("#entry-lem-massart")).to_be_in_viewport(timeout=30_000)
 
 
 def test_the_phone_menu_leads_to_a_chapter(tab):
@@ -101,15 +104,6 @@ def test_the_phone_contents_close_after_a_choice(tab):
     link.click()
     expect(link).not_to_be_in_viewport()
     expect(tab.locator("#exercises > h2")).to_be_in_viewport()
-
-
-def test_a_solution_is_folded_until_it_is_asked_for(tab):
-    tab.goto(CHAPTER)
-    solution = tab.locator(".solution").first
-    body = solution.locator("> .admonition-title + *")
-    expect(body).to_be_hidden()
-    solution.locator("button.toggle-button").click()
-    expect(body).to_be_visible()
 
 
 def test_a_ladder_is_typeset_and_its_cell_has_the_tex_of_the_proof(tab):

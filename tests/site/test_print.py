@@ -17,17 +17,20 @@ from pypdf import PdfReader
 )
 def test_a_chapter_prints_whole(tab, page, paper, theme):
     tab.emulate_media(color_scheme=theme)
+    tab.route("**/plotly.min.js", lambda route: None)  # the reader prints before it has come
     tab.goto(page)
     tab.evaluate("MathJax.startup.promise.then(() => null)")
     still = tab.locator(".still")
-    still.wait_for(state="attached")
     assert still.evaluate(INKED) > 0.02
     captions = tab.locator("figcaption .caption-text").all_inner_texts()
     ending = tab.locator("#notes > p").last.inner_text()
+    folded = tab.locator(".tag_hide-cell:not(.screen-only) pre").first.text_content()
     solutions = tab.locator(".solution").count()
 
     sheets = PdfReader(io.BytesIO(tab.pdf(format=paper))).pages
     texts = [letters(sheet.extract_text()) for sheet in sheets]
+    assert re.match(r"\d+\. ", sheets[0].extract_text())
+    assert letters(folded)[:30] in "".join(texts) and "importnumpy" not in "".join(texts)
     assert letters(ending)[-20:] in texts[-1]
     assert "".join(texts).count("Solution") == solutions
     for caption in captions:

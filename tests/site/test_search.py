@@ -55,9 +55,32 @@ def test_excerpts_are_prose_with_the_word_marked(tab):
         expect(excerpt).not_to_contain_text(re.compile(r"\\|\$|ipynb|import "))
 
 
-def test_a_function_finds_its_entry(tab):
-    entry = follow(tab, search(tab, "sparse_codes").first)
-    expect(entry).to_have_id(re.compile(r"lcc_lib.*\.sparse_codes"))
+@pytest.mark.parametrize(
+    ("query", "anchor"),
+    [
+        ("sparse_codes", "lcc_lib.sparse_codes"),
+        ("lcc_lib.fit_ridge", "lcc_lib.fit_ridge"),
+        ("symmetrization", "lem-symmetrisation"),
+        ("localisation measure", "def-localization"),
+        ("Theorem 1.2", "thm-generalization"),  # its number in the source
+        ("covering number", "def-cover"),
+    ],
+)
+def test_a_name_finds_its_owner_first(tab, query, anchor):
+    link = search(tab, query).first.locator("a")
+    expect(link).to_have_attribute("href", re.compile(f"#{anchor}$"))
+
+
+def test_a_hit_in_a_solution_is_unfolded_and_marked_there_alone(tab):
+    solution = follow(tab, search(tab, "n signed spread").first)
+    expect(solution.locator(".highlighted").first).to_be_visible()
+    marked = tab.locator(".highlighted").all_inner_texts()
+    assert set(marked) == {"signed", "spread"}
+    assert solution.locator(".highlighted").count() == len(marked)
+
+
+def test_the_beginning_of_a_word_finds_it(tab):
+    expect(search(tab, "Radem").first).to_contain_text("Rademacher")
 
 
 def test_a_query_stays_text(tab):
@@ -67,7 +90,8 @@ def test_a_query_stays_text(tab):
     expect(tab.locator(".bd-search-container img")).to_have_count(0)
 
 
-def test_nothing_found_is_said(tab):
-    results = search(tab, '"purple hippopotamus"')
+@pytest.mark.parametrize("query", ['"purple hippopotamus"', "xyzzy"])
+def test_nothing_found_is_said(tab, query):
+    results = search(tab, query)
     expect(tab.locator("#search-status")).to_have_text("No passages found.")
     expect(results).to_have_count(0)

@@ -13,12 +13,14 @@ from tools.site import (
     check_lines,
     displays,
     index,
+    live,
     notebooks,
     patches,
     repository,
     results,
     search,
     sources,
+    stills,
     theme,
 )
 
@@ -34,16 +36,22 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-before-read-docs", results.refuse_misprints)
     app.connect("source-read", _run_only_the_chosen)
     app.connect("doctree-read", check_lines.typeset)
+    app.connect("doctree-read", live.mark)
     app.connect("doctree-read", sources.link)
+    app.connect("doctree-read", stills.add)
     app.connect("doctree-read", theme.bind_punctuation)
     app.connect("doctree-read", theme.drop_reasons)
+    app.connect("doctree-read", theme.keep_off_paper)
     app.connect("env-get-updated", theme.letter_appendix, priority=600)  # after Sphinx has numbered
     app.connect("doctree-resolved", index.fill)
     app.connect("doctree-resolved", notebooks.cut, priority=900)  # after every change to the page
     app.connect("doctree-resolved", search.collect, priority=950)  # its anchors name no cell
+    app.connect("doctree-resolved", index.link_boxes, priority=960)  # on the site alone
     app.connect("html-page-context", displays.offer_forms)
+    app.connect("html-page-context", live.add_script)
     app.connect("html-page-context", theme.add_plotly)
     app.connect("html-page-context", theme.offer_notebook, priority=600)  # after the menus are made
+    app.connect("build-finished", live.ship_python)
     app.connect("build-finished", notebooks.write)
     app.connect("build-finished", search.write)
     return {"parallel_read_safe": True}

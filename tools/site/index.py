@@ -37,6 +37,19 @@ def fill(app: Sphinx, doctree: nodes.document, page: str) -> None:
             node.replace_self(list(PARTS[node["part"]](app, book, partial(_address, app, page))))
 
 
+def link_boxes(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """From the title of each box to its entry."""
+    index = app.env.domaindata["std"]["anonlabels"]["ch-results"][0]
+    for box in doctree.findall(lambda node: "realtype" in getattr(node, "attributes", ())):
+        address = _address(app, page, index, _anchor(box["label"]))
+        link = f'<a class="to-index" href="{address}" title="Its entry in the index">index</a>'
+        box[0] += nodes.raw("", link, format="html")
+
+
+def _anchor(label: str) -> str:
+    return f"entry-{label}"
+
+
 def _address(app: Sphinx, here: str, page: str, anchor: str) -> str:
     return f"{app.builder.get_relative_uri(here, page)}#{anchor}"
 
@@ -61,7 +74,7 @@ def _totals(app: Sphinx, book: Survey, address: Address) -> Iterator[nodes.Eleme
 
 def _diagram(app: Sphinx, book: Survey, address: Address) -> Iterator[nodes.Element]:
     in_words = "The diagram is on the site. The list below gives the same links, in words."
-    svg = diagram.draw(book, lambda box: address(box.page, box.label))
+    svg = diagram.draw(book, lambda box: f"#{_anchor(box.label)}")
     yield nodes.raw("", svg, format="html", in_words=in_words)
 
 
@@ -84,7 +97,10 @@ def _sources(app: Sphinx, book: Survey, address: Address) -> Iterator[nodes.Elem
 def _entries(app: Sphinx, book: Survey, address: Address) -> Iterator[nodes.Element]:
     for page, boxes in groupby(book.boxes, lambda box: box.page):
         yield nodes.rubric(text=app.env.titles[page].astext())
-        entries = (nodes.list_item("", *_entry(app, box, book, address)) for box in boxes)
+        entries = (
+            nodes.list_item("", *_entry(app, box, book, address), ids=[_anchor(box.label)])
+            for box in boxes
+        )
         yield nodes.bullet_list("", *entries, classes=["result-index"])
 
 

@@ -31,8 +31,9 @@ _METADATA = {
     "language_info": IPythonKernel.language_info,
 }
 _NOTICE = """\
-To run this notebook outside `make lab` and Binder, first run {install}. Its links lead to the \
-other notebooks, which must be in the same folder; the site's download menu has them all.
+To run this notebook outside `make lab` and Binder, first run {install}, and then open it with \
+`jupyter lab`. Its links lead to the other notebooks, which must be in the same folder; the site's \
+download menu has them all.
 
 A number in a sentence is the one on the site, and does not follow your changes. The output of a \
 cell does."""
@@ -136,8 +137,8 @@ class _Book:
 
 def _install() -> str:
     if address := repository.address(os.environ):
-        return f'`pip install "lcc-lib[notebooks] @ git+{address}.git"`'
-    return """`pip install ".[notebooks]"` in a clone of the book's repository"""
+        return f'`pip install "lcc-lib[notebooks] @ git+{address}.git" jupyterlab`'
+    return """`pip install ".[notebooks]" jupyterlab` in a clone of the book's repository"""
 
 
 def _text(name: str, source: str) -> Any:

@@ -19,10 +19,11 @@ _TEX = LatexNodes2Text()
 _UNREAD = {"literal_block", "doctest_block", "raw", "comment", "image", "title", "label"}
 _WHOLE = {"paragraph", "table", "solution_node", "citation"}
 _NUMBERED = {"figure": "Figure", "exercise_enumerable_node": "Exercise"}
+_SECOND = {"citation", "desc_signature"}  # to the book's own words
 _PAGE = """<html lang="en"><body>
-<h1 data-pagefind-weight="10">{name}</h1><p data-pagefind-weight="{weight}">{text}</p>
-<i data-pagefind-filter="address[title]" title="{address}"></i>
-<i data-pagefind-filter="place[title]" title="{place}"></i>
+<h1 data-pagefind-weight="{heading_weight}">{name}</h1>
+<p data-pagefind-weight="{weight}">{text}</p>
+{filters}
 </body></html>"""
 
 
@@ -33,6 +34,8 @@ class Passage:
     name: str  # such as "Theorem 10.1"; most have none
     text: str
     weight: float
+    names: list[str]  # a search for one of these finds it first
+    aliases: list[str]  # and for one of these, next
 
 
 def collect(app: Sphinx, doctree: nodes.document, page: str) -> None:
@@ -41,8 +44,9 @@ def collect(app: Sphinx, doctree: nodes.document, page: str) -> None:
     for i, (node, name, text) in enumerate(_passages(app.env, page, doctree)):
         node["ids"] = node["ids"] or [f"passage-{i}"]
         address = f"{app.builder.get_target_uri(page)}#{node['ids'][0]}"
-        weight = 0.1 if node.tagname == "citation" else 1  # the book's own words come first
-        found.append(Passage(address, _place(app.env, page, node), name, text, weight))
+        weight = 0.1 if node.tagname in _SECOND else 1
+        place, keys = _place(app.env, page, node), _keys(node, name)
+        found.append(Passage(address, place, name, text, weight, *keys))
     _collected(app)[page] = found
 
 
@@ -71,6 +75,17 @@ def _passages(
             if node.tagname == "section" and node.children and node[0].tagname == "title":
                 yield node, _words(node[0]), ""
             yield from _passages(env, page, node)
+
+
+def _keys(node: nodes.Element, name: str) -> tuple[list[str], list[str]]:
+    """A box goes by its number, its name, its label and the terms that it defines."""
+    if "realtype" in node:
+        terms = node.findall(nodes.emphasis) if node["realtype"] == "definition" else []
+        names = [" ".join(name.split()[:2]), node["short_name"], node["label"], *map(_words, terms)]
+        return names, [node["cited"].item] if node["cited"] else []
+    if node.tagname == "desc_signature":
+        return [f"lcc_lib.{name}", f"{node['module']}.{name}", name], []
+    return [name] * (node.tagname in _NUMBERED), [name]
 
 
 def _is_generated(node: nodes.Element) -> bool:
@@ -105,14 +120,33 @@ def write(app: Sphinx, failure: Exception | None) -> None:
         return
     with TemporaryDirectory() as folder:
         for i, passage in enumerate(_every_passage(app)):
-            fields = {name: escape(str(value)) for name, value in vars(passage).items()}
-            Path(folder, f"{i}.html").write_text(_PAGE.format(**fields), encoding="utf-8")
+            Path(folder, f"{i}.html").write_text(_as_page(passage), encoding="utf-8")
         options = ["--silent", "--site", folder, "--output-path", str(app.outdir / "pagefind")]
         subprocess.run([sys.executable, "-m", "pagefind", *options], check=True)
 
 
+def _as_page(passage: Passage) -> str:
+    filters = [("address", passage.address), ("place", passage.place)]
+    for kind, keys in [("name", passage.names), ("alias", passage.aliases)]:
+        filters += [(kind, " ".join(key.lower().split())) for key in keys if key]
+    tags = (f'<i data-pagefind-filter="{k}[title]" title="{escape(v)}"></i>' for k, v in filters)
+    return _PAGE.format(
+        name=escape(passage.name),
+        text=escape(passage.text),
+        heading_weight=10 * passage.weight,
+        weight=passage.weight,
+        filters="".join(tags),
+    )
+
+
 def _every_passage(app: Sphinx) -> Iterator[Passage]:
+    """A method that several classes share is listed once."""
+    methods = set()
     for page in reading_order(app.env):
         if page not in _collected(app):  # an incremental build passes over an unchanged page
             app.env.get_and_resolve_doctree(page, app.builder)
-        yield from _collected(app)[page]
+        for passage in _collected(app)[page]:
+            method = passage.name.partition(".")[2], passage.text
+            if not (passage.weight < 1 and all(method) and method in methods):
+                yield passage
+            methods.add(method)

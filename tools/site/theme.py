@@ -43,6 +43,16 @@ def drop_reasons(app: Sphinx, doctree: nodes.document) -> None:
         display[:] = [nodes.Text(re.sub(r"(?<!\\)%.*", "", display.astext()))]
 
 
+def keep_off_paper(app: Sphinx, doctree: nodes.document) -> None:
+    """Paper unfolds every cell, except the imports and the code behind a figure or a ladder."""
+    for cell in doctree.findall(nodes.container):
+        if cell.get("nb_element") == "cell_code":
+            ladder = any('<table class="ladder"' in raw.astext() for raw in cell.findall(nodes.raw))
+            imports = cell.get("prompt_show") == "Show the imports"
+            if ladder or imports or cell.next_node(nodes.figure):
+                cell["classes"].append("screen-only")
+
+
 def add_plotly(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
     """Load plotly.js, which is large, only where a figure needs it, and after the text."""
     if "plotly-graph-div" in context.get("body", ""):
@@ -73,5 +83,9 @@ def offer_notebook(
         button(f"{FOLDER}.zip", ".zip", "Download every notebook", "download-notebooks-button"),
         *others,
     ]
+    if place := app.env.domaindata["std"]["anonlabels"].get("sec-on-paper"):
+        path = f"{app.builder.get_target_uri(place[0])}#{place[1]}"
+        whole = button(path, "Book", "The whole book as a PDF, and problem sheets", "book-button")
+        menus["download-buttons"].append(whole | {"icon": "fas fa-book"})
     for binder in menus.get("launch-buttons", []):
         binder["url"] = f"{binder['url'].partition('?')[0]}?urlpath=lab/tree/{_LAB}/{name}"

@@ -1,0 +1,142 @@
+"""The examples run in the page, on the library's own derive."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tools import pages
+
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "_build" / "html"
+WITH_LADDERS = [
+    page.relative_to(ROOT).with_suffix(".html").as_posix()
+    for page in pages.find()
+    if any("derive(" in cell.source for cell in pages.code_cells(page))
+]
+IN_NOTEBOOKS_ALONE = {"book/back/derive.html": 2}  # these ladders draw from seeded_rng
+PATIENCE = {"timeout": 90_000}
+# Each row of a ladder: the TeX of its line, and its value.
+ROWS = """cell => [...cell.querySelectorAll("tbody tr")].map(row => [
+    MathJax.startup.document.getMathItemsWithin(row).map(item => item.math).join(),
+    row.lastChild.textContent,
+])"""
+
+
+class Example:
+    def __init__(self, tab, index=0):
+        self.cell = tab.locator("div.cell:has(.live)").nth(index)
+        self.editor = self.cell.locator(".cell_input textarea")
+        self.status = self.cell.get_by_role("status")
+        self.values = self.cell.locator("tbody td:last-child")
+        self.problem = self.cell.get_by_role("alert")
+
+    def button(self, name):
+        return self.cell.get_by_role("button", name=name, exact=True)
+
+    def run(self, code=None, ending="Done."):
+        if code is not None:
+            self.editor.fill(code)
+        self.button("Run").click()
+        expect(self.status).to_have_text(ending, **PATIENCE)
+
+
+def opened(tab, page="book/intro.html"):
+    tab.goto(page)
+    tab.evaluate("MathJax.startup.promise.then(() => null)")
+    return Example(tab)
+
+
+@pytest.mark.parametrize("page", WITH_LADDERS)
+def test_every_example_gives_the_ladder_that_the_page_printed(tab, page):
+    opened(tab, page)
+    count = tab.locator(".live").count()
+    assert count == tab.locator("table.ladder").count() - IN_NOTEBOOKS_ALONE.get(page, 0) > 0
+    for index in range(count):
+        example = Example(tab, index)
+        printed = example.cell.evaluate(ROWS)
+        example.cell.locator("table.ladder").evaluate("ladder => ladder.remove()")
+        if example.button("Run").is_hidden():
+            example.cell.get_by_text("Edit and run").click()
+        example.run()
+        assert example.cell.evaluate(ROWS) == printed != []
+
+
+def test_editing_failing_stopping_reloading_and_resetting(tab):
+    fetched = []
+    tab.context.on("request", lambda request: fetched.append(request.url))
+    example = opened(tab)
+    original = example.editor.input_value()
+    example.editor.fill(original.replace('"a": 3', '"a": 7'))
+    expect(example.status).to_contain_text("Edited")
+    assert not [url for url in fetched if "runtime" in url or "worker" in url]
+
+    example.run()
+    expect(example.values).to_have_text(["6", "8", "10"])
+    assert [url for url in fetched if "runtime" in url]
+
+    example.run(original.replace("2(", "("), ending="It fails.")
+    expect(example.problem).to_contain_text("line 3 is false: 4 ≤ 3.16228")
+    expect(example.cell.locator("tr.false mjx-container").first).to_be_visible()
+    example.run("a = 1\nb = a / 0", ending="It fails.")
+    expect(example.problem).to_contain_text("ZeroDivisionError, at line 2 of the cell")
+
+    example.run("while True: pass", ending="Running…")
+    example.button("Stop").click()
+    expect(example.status).to_have_text("Stopped.")
+    expect(example.button("Run")).to_be_focused()
+    example.run("print(6 * 7)")
+    expect(example.cell.locator(".cell_output")).to_have_text("42")
+
+    tab.reload()
+    expect(example.editor).to_have_value("print(6 * 7)")
+    expect(example.status).to_contain_text("Edited")
+    example.run("while True: pass", ending="Running…")
+    example.button("Reset").click()
+    expect(example.button("Stop")).to_be_hidden()
+    expect(example.values).to_have_text(["2", "4", "4.472"])
+    tab.reload()
+    expect(example.editor).to_have_value(original)
+
+
+def test_a_failed_download_is_tried_again_and_a_readers_text_stays_text(tab):
+    held = []
+    tab.context.route("**/pyodide.asm.wasm", lambda route: held.append(route), times=1)
+    example = opened(tab)
+    example.button("Run").click()
+    expect(example.status).to_contain_text("Fetching Python")
+    tab.wait_for_function("0 < document.querySelector('.live progress').value")
+    assert example.cell.get_by_role("progressbar").evaluate("bar => bar.value") < 1
+    held.pop().fulfill(body="the start of a file")
+    expect(example.status).to_contain_text("Press Run to try again")
+
+    text = "<img src=x><b>bold</b>"
+    example.run(f"print({text!r})\nraise ValueError({text!r})", ending="It fails.")
+    expect(example.cell.locator(".cell_output pre")).to_contain_text([text, text])
+    example.run(rf'derive(r"1 < 2 % {text} $\href{{javascript:alert(1)}}{{x}}$", {{}})')
+    expect(example.cell.locator("tbody")).to_contain_text(text)
+    expect(example.cell.locator("img, b, [href^=javascript]")).to_have_count(0)
+
+
+def test_an_example_of_two_cells_by_keyboard_on_a_dark_phone(tab):
+    tab.set_viewport_size({"width": 360, "height": 800})
+    tab.emulate_media(color_scheme="dark")
+    example = opened(tab, "book/part1/stability.html")
+    first = tab.get_by_label("Code of the first cell")
+    first.fill(first.input_value().replace("[1, 1, 1]", "[-0.5, -0.5, 1]"))
+    first.press("Shift+Enter")
+    expect(example.problem).to_contain_text("line 3 is false", **PATIENCE)
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+    assert first.evaluate("area => area.scrollHeight <= area.clientHeight + 1")
+
+    example.editor.focus()
+    while not example.button("Reset").evaluate("button => button === document.activeElement"):
+        tab.keyboard.press("Tab")
+        assert example.cell.evaluate("cell => cell.contains(document.activeElement)")
+    tab.keyboard.press("Enter")
+    expect(example.problem).to_have_count(0)
+    assert "[1, 1, 1]" in first.input_value()
+
+
+def test_the_runtime_is_under_25_megabytes():
+    assert 0 < sum(file.stat().st_size for file in (SITE / "_static/runtime").iterdir()) < 25e6

@@ -1,0 +1,79 @@
+"""The pages of the built site, made fit to stand together in one document."""
+
+import posixpath
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import yaml
+from bs4 import BeautifulSoup, SoupStrainer, Tag
+
+from tools.pages import ROOT
+
+_FOR_A_SCREEN = (
+    "a.headerlink, a.to-index, a:has(> .viewcode-link), .live, .toctree-wrapper, script, "
+    ".screen-only > details, [role=figure] > :not(.still)"
+)
+
+
+@dataclass(frozen=True)
+class Article:
+    page: str
+    part: str  # its caption, if this page is the first of the part
+    is_section: bool  # of the page before
+    body: Tag
+
+    @property
+    def heading(self) -> Tag:
+        return self.body.select("h1")[0]
+
+
+def title() -> str:
+    return yaml.safe_load((ROOT / "_config.yml").read_bytes())["title"]
+
+
+def read(site: Path) -> list[Article]:
+    """In reading order."""
+    contents = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
+    places = [(contents["root"], "", False)]
+    for part in contents["parts"]:
+        for i, chapter in enumerate(part["chapters"]):
+            places.append((chapter["file"], part["caption"] * (i == 0), False))
+            places += [(section["file"], "", True) for section in chapter.get("sections", [])]
+    return [Article(page, *place, _body(site / f"{page}.html")) for page, *place in places]
+
+
+def _body(file: Path) -> Tag:
+    soup = BeautifulSoup(file.read_bytes(), "html.parser", parse_only=SoupStrainer("article"))
+    for part in soup.select(_FOR_A_SCREEN):
+        part.extract()
+    for fold in soup.select("details"):
+        fold["open"] = ""
+    for image in soup.select("img:not([src*=':'])"):
+        image["src"] = (file.parent / str(image["src"])).resolve().as_uri()
+    return soup.select("article")[0]
+
+
+def anchor(page: str, name: str = "") -> str:
+    return f"{page}.{name}".replace("/", ".").rstrip(".")
+
+
+def join_links(articles: list[Article]) -> None:
+    """Each anchor that a link needs takes its page's name. A link to a listing becomes text."""
+    targets = {
+        (each.page, str(tag["id"])): tag for each in articles for tag in each.body.select("[id]")
+    }
+    targets |= {(each.page, ""): each.heading for each in articles}
+    names: dict[int, str] = {}  # a heading may be reached in two ways
+    for article in articles:
+        for link in article.body.select("a[href]"):
+            url = urlsplit(str(link["href"]))
+            if url.scheme:
+                continue
+            path = posixpath.join(posixpath.dirname(article.page), url.path)
+            page = posixpath.normpath(path).removesuffix(".html") if url.path else article.page
+            if (target := targets.get((page, name := unquote(url.fragment)))) is None:
+                link.unwrap()
+            else:
+                target["id"] = names.setdefault(id(target), anchor(page, name))
+                link["href"] = f"#{target['id']}"
