@@ -2,16 +2,17 @@
 
 import posixpath
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import yaml
-from bs4 import BeautifulSoup, SoupStrainer, Tag
+from bs4 import BeautifulSoup, Tag
 
 from tools.pages import ROOT
 
 _FOR_A_SCREEN = (
-    "a.headerlink, a.to-index, a:has(> .viewcode-link), .live, .toctree-wrapper, script, "
+    "a.headerlink, a.to-index, .viewcode-link, .live, .toctree-wrapper, script, "
     ".screen-only > details, [role=figure] > :not(.still)"
 )
 
@@ -23,7 +24,7 @@ class Article:
     is_section: bool  # of the page before
     body: Tag
 
-    @property
+    @cached_property
     def heading(self) -> Tag:
         return self.body.select("h1")[0]
 
@@ -44,7 +45,8 @@ def read(site: Path) -> list[Article]:
 
 
 def _body(file: Path) -> Tag:
-    soup = BeautifulSoup(file.read_bytes(), "html.parser", parse_only=SoupStrainer("article"))
+    html = file.read_text(encoding="utf-8")
+    soup = BeautifulSoup(html[html.index("<article") : html.index("</article>")], "html.parser")
     for part in soup.select(_FOR_A_SCREEN):
         part.extract()
     for fold in soup.select("details"):

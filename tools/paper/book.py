@@ -80,9 +80,10 @@ def _entries(page: Article) -> Iterator[Entry]:
         page.heading.insert_before(_tag(f'<p class="part">{escape(page.part)}</p>'))
         yield Entry(0, page.part, top)
     yield Entry(1 + page.is_section, page.heading.text, top)
-    if page.heading.select(".section-number") or page.page == "solutions":
+    if page.heading.select(".section-number"):
         for i, heading in enumerate(page.body.select("section > h2")):
-            yield Entry(2, heading.text, _named(heading, page, f"section {i}"))
+            if heading.text not in {"What to remember", "Notes"}:
+                yield Entry(2, heading.text, _named(heading, page, f"section {i}"))
 
 
 def _named(tag: Tag, page: Article, name: str) -> str:
@@ -110,7 +111,7 @@ def _bind(tab: Page, entries: list[Entry]) -> PdfWriter:
     places = [destinations[f"/{entry.anchor}"] for entry in entries]
     sheets: list[Any] = [printed.get_destination_page_number(place) for place in places]
     tab.evaluate(_NUMBERS_ALONE, [sheet + 1 for sheet in sheets])
-    book = PdfWriter(clone_from=printed)
+    book = PdfWriter(printed, incremental=True)
     for i, numbers in enumerate(PdfReader(io.BytesIO(press.pdf(tab))).pages):
         book.pages[i].merge_page(numbers)
     chapter = None

@@ -28,7 +28,8 @@ _DOCUMENT = """<!DOCTYPE html>
 <link rel="stylesheet" href="{own}">
 <style>{style}</style>
 <script>
-  MathJax = {{ options: {{ menuOptions: {{ settings: {{ assistiveMml: false }} }} }} }};
+  const menuOptions = {{ settings: {{ assistiveMml: false }} }};
+  MathJax = {{ options: {{ processHtmlClass: "math", menuOptions }} }};
 </script>
 <script defer src="{static}/mathjax/tex-chtml.js"></script>
 <script src="{static}/displays.js"></script>
@@ -55,7 +56,8 @@ def typeset(site: Path, title: str, body: str, style: str = "") -> Iterator[Page
     )
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         (file := Path(folder, "paper.html")).write_text(html, encoding="utf-8")
-        tab = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
+        flags = ["--font-render-hinting=none"]  # or letters are spaced for a screen's pixels
+        tab = playwright.chromium.launch(executable_path=chromium, args=flags).new_page()
         tab.emulate_media(media="print")
         tab.goto(file.as_uri(), timeout=0)
         if errors := tab.evaluate(_TYPESET):

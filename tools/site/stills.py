@@ -67,8 +67,9 @@ def _solid(sheet: Figure, traces: list[Any], layout: dict[str, Any]) -> None:
             colours += [trace["color"]] * len(triangles)
         else:
             ax.auto_scale_xyz(*points[np.isfinite(points).all(axis=1)].T)
-            near = np.where((points @ eye > 0)[:, None], points, np.nan)
-            ax.plot(*near.T, "o-", color=trace["line"]["color"], ms=2.5, lw=0.8, zorder=2)
+            for run in np.ma.clump_unmasked(np.ma.masked_invalid(points[:, 0])):
+                if points[run].mean(axis=0) @ eye > 0:
+                    ax.plot(*points[run].T, "o-", c=trace["line"]["color"], ms=2.5, lw=0.8)
     ax.add_collection3d(Poly3DCollection(faces, color=colours, lw=0.3, zorder=1))
     ax.view_init(*np.degrees([np.arcsin(eye[2] / np.linalg.norm(eye)), np.arctan2(eye[1], eye[0])]))
     ax.set_box_aspect((1, 1, 1), zoom=1.6)
