@@ -1,4 +1,5 @@
 PYTHON ?= python3
+unexport PYTHONDONTWRITEBYTECODE # many short processes import the same modules
 UV := .tools/bin/uv
 HAVE_UV := .tools/installed
 # The tools live in the conda environment of environment.yml if that is active, and else in .venv/.
@@ -94,7 +95,8 @@ lint-pages: $(READY)
 		$(patsubst %.md,--extend-per-file-ignores %.ipynb:F401,$(shell grep -l "^from book" $(PAGES))) \
 		--extend-ignore E402,B018,I001,E731,E741,RUF005 $(PAGES:.md=.ipynb)
 
-site-test: pdf handouts
+site-test: site $(HAVE_UV)
+	@$(MAKE) --no-print-directory -j1 pdf handouts
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal tests/site/test_*.py
 
 bench: $(READY) $(HAVE_UV)
@@ -156,7 +158,7 @@ endef
 .venv/installed: requirements.lock pyproject.toml | $(HAVE_UV)
 	@echo "Installing the tools into .venv/. The first time, this takes a minute or two."
 	$(UV) venv --quiet --allow-existing --python .tools/bin/python .venv
-	$(UV) pip sync --quiet --compile-bytecode --python .venv requirements.lock
+	$(UV) pip sync --quiet --python .venv requirements.lock
 	$(UV) pip install --quiet --python .venv --no-deps -e .
 	$(FINISH)
 
@@ -175,7 +177,7 @@ endef
 	$(UV) venv --quiet --clear --python .tools/bin/python $(@D)
 	$(UV) pip compile --quiet --python $(@D) --resolution lowest-direct --no-deps pyproject.toml \
 		-o $(@D)/pins.txt
-	$(UV) pip install --quiet --compile-bytecode --python $(@D) -r $(@D)/pins.txt --group unit \
+	$(UV) pip install --quiet --python $(@D) -r $(@D)/pins.txt --group unit \
 		-e ".[dask,notebooks]"
 	@TQDM_DISABLE=1 $(OLDEST) $(COMPILE)
 	touch $@

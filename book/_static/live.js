@@ -103,7 +103,7 @@ addEventListener("DOMContentLoaded", () => {
       output.replaceChildren(...outputs(result));
       output.classList.remove("stale");
       await MathJax.typesetPromise([output]);
-      say(result.problem ? "It fails." : "Done.");
+      say("Done.");
       if (`${sent}` !== `${code()}`) markStale();
     }
 

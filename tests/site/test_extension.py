@@ -89,13 +89,15 @@ def jupyter_book(folder, variables):
         k: v for k, v in os.environ.items() if k not in {"LCC_REPOSITORY", "LCC_RUNTIME", *GITHUB}
     }
     kept["PYTHONPATH"] = str(folder)  # its own tools, ahead of the installed checkout's
-    command = [Path(sys.executable).with_name("jupyter-book"), "build", folder, "-W", "-n"]
+    command = [Path(sys.executable).with_name("jupyter-book"), "build", folder]
+    command += ["-W", "-n", "--keep-going"]
     return subprocess.run(command, env=kept | variables, capture_output=True, text=True)
 
 
 def build(folder, variables):
     run = attempt(folder, variables)
     assert run.returncode == 0, run.stdout + run.stderr
+    assert run.stdout.count("The pages have no Run button") == 1
     return folder / "_build" / "html"
 
 
@@ -146,19 +148,22 @@ def test_the_index_is_right_and_no_address_is_invented(tmp_path):
     }
 
 
-@pytest.mark.parametrize(
-    ("edit", "message"),
-    [
-        (("four", "five"), "sequel.md:7: in thm-large"),
-        (("Use {eq}", "\n$$\n1 > 2\n$$\n\nUse {eq}"), "in display 1 of the proof of thm-large"),
-        (("Massart", "Nobody"), "names a source that is not in the bibliography"),
-        (("{solution-end}\n```", "{solution-end}\n```\n\nMore."), "give it a heading"),
-    ],
-)
-def test_a_fault_fails_the_build_with_its_message(tmp_path, edit, message):
-    run = attempt(tmp_path, {}, edit)
+def test_a_misprinted_box_stops_the_build_with_its_place(tmp_path):
+    run = attempt(tmp_path, {}, ("four", "five"))
     assert run.returncode != 0
-    assert message in run.stdout + run.stderr
+    assert "sequel.md:7: in thm-large" in run.stderr
+
+
+def test_each_other_fault_fails_the_build_with_its_message(tmp_path):
+    faults = {
+        "in display 1 of the proof of thm-large": ("Use {eq}", "\n$$\n1 > 2\n$$\n\nUse {eq}"),
+        "names a source that is not in the bibliography": ("Massart", "Nobody"),
+        "give it a heading": ("{solution-end}\n```", "{solution-end}\n```\n\nMore."),
+    }
+    run = attempt(tmp_path, {}, *faults.values())
+    assert run.returncode != 0
+    for message in faults:
+        assert re.search(f"(WARNING|ERROR).*{message}", run.stderr, re.S)
 
 
 @pytest.mark.parametrize("more_pages", [0, 4])  # Sphinx runs five pages or fewer in one process

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tools import pages
@@ -16,11 +15,11 @@ WITH_LADDERS = [
 ]
 IN_NOTEBOOKS_ALONE = {"book/back/derive.html": 2}  # these ladders draw from seeded_rng
 PATIENCE = {"timeout": 90_000}
-# Each row of a ladder: the TeX of its line, and its value.
-ROWS = """cell => [...cell.querySelectorAll("tbody tr")].map(row => [
-    MathJax.startup.document.getMathItemsWithin(row).map(item => item.math).join(),
-    row.lastChild.textContent,
-])"""
+# Python takes seconds to start, so the pages open in frames, and share their parent's worker.
+ONE_WORKER = """if (window !== top) Worker = function (script, options) {
+    return top.worker ??= new top.Worker(script, options);
+}"""
+RUN_ALL = Path(__file__).with_name("run-all.js").read_text(encoding="utf-8")
 
 
 class Example:
@@ -47,22 +46,20 @@ def opened(tab, page="book/intro.html"):
     return Example(tab)
 
 
-@pytest.mark.parametrize("page", WITH_LADDERS)
-def test_every_example_gives_the_ladder_that_the_page_printed(tab, page):
-    opened(tab, page)
-    count = tab.locator(".live").count()
-    assert count == tab.locator("table.ladder").count() - IN_NOTEBOOKS_ALONE.get(page, 0) > 0
-    for index in range(count):
-        example = Example(tab, index)
-        printed = example.cell.evaluate(ROWS)
-        example.cell.locator("table.ladder").evaluate("ladder => ladder.remove()")
-        if example.button("Run").is_hidden():
-            example.cell.get_by_text("Edit and run").click()
-        example.run()
-        assert example.cell.evaluate(ROWS) == printed != []
+def test_every_example_gives_the_ladder_that_the_page_printed(tab):
+    tab.add_init_script(ONE_WORKER)
+    tab.goto("genindex.html")
+    for page in WITH_LADDERS:
+        tab.set_content(f'<iframe src="{page}"></iframe>')
+        [frame] = tab.main_frame.child_frames
+        ladders = frame.evaluate(RUN_ALL)
+        count = frame.locator("table.ladder").count() - IN_NOTEBOOKS_ALONE.get(page, 0)
+        assert len(ladders) == count > 0, page
+        for printed, computed, status in ladders:
+            assert (computed, status) == (printed, "Done.") and printed, page
 
 
-def test_editing_failing_stopping_reloading_and_resetting(tab):
+def test_editing_failing_stopping_and_resetting(tab):
     fetched = []
     tab.context.on("request", lambda request: fetched.append(request.url))
     example = opened(tab)
@@ -75,10 +72,10 @@ def test_editing_failing_stopping_reloading_and_resetting(tab):
     expect(example.values).to_have_text(["6", "8", "10"])
     assert [url for url in fetched if "runtime" in url]
 
-    example.run(original.replace("2(", "("), ending="It fails.")
+    example.run(original.replace("2(", "("))
     expect(example.problem).to_contain_text("line 3 is false: 4 ≤ 3.16228")
     expect(example.cell.locator("tr.false mjx-container").first).to_be_visible()
-    example.run("a = 1\nb = a / 0", ending="It fails.")
+    example.run("a = 1\nb = a / 0")
     expect(example.problem).to_contain_text("ZeroDivisionError, at line 2 of the cell")
 
     example.run("while True: pass", ending="Running…")
@@ -88,13 +85,21 @@ def test_editing_failing_stopping_reloading_and_resetting(tab):
     example.run("print(6 * 7)")
     expect(example.cell.locator(".cell_output")).to_have_text("42")
 
-    tab.reload()
-    expect(example.editor).to_have_value("print(6 * 7)")
-    expect(example.status).to_contain_text("Edited")
     example.run("while True: pass", ending="Running…")
     example.button("Reset").click()
     expect(example.button("Stop")).to_be_hidden()
     expect(example.values).to_have_text(["2", "4", "4.472"])
+    expect(example.editor).to_have_value(original)
+
+
+def test_an_edit_outlives_a_reload_until_it_is_reset(tab):
+    example = opened(tab)
+    original = example.editor.input_value()
+    example.editor.fill("mine")
+    tab.reload()
+    expect(example.editor).to_have_value("mine")
+    expect(example.status).to_contain_text("Edited")
+    example.button("Reset").click()
     tab.reload()
     expect(example.editor).to_have_value(original)
 
@@ -111,7 +116,7 @@ def test_a_failed_download_is_tried_again_and_a_readers_text_stays_text(tab):
     expect(example.status).to_contain_text("Press Run to try again")
 
     text = "<img src=x><b>bold</b>"
-    example.run(f"print({text!r})\nraise ValueError({text!r})", ending="It fails.")
+    example.run(f"print({text!r})\nraise ValueError({text!r})")
     expect(example.cell.locator(".cell_output pre")).to_contain_text([text, text])
     example.run(rf'derive(r"1 < 2 % {text} $\href{{javascript:alert(1)}}{{x}}$", {{}})')
     expect(example.cell.locator("tbody")).to_contain_text(text)

@@ -34,14 +34,20 @@ def make(copy, *arguments, **variables):
 
 
 def test_one_chapter_is_held_to_the_rules_of_the_whole_build(copy):
-    page = copy / PAGE
-    text = page.read_text(encoding="utf-8").replace("fig-best-scale", "fig-renamed")
-    text += "\nSee {prf:ref}`thm-absent`, and {eval}`unbound`.\n"
-    text += "\n```{code-cell} ipython3\nimport warnings\nwarnings.warn('loud')\n```\n"
-    page.write_text(text, encoding="utf-8")
-    run = make(copy, "chapter", f"CHAPTER={PAGE}")
-    assert run.returncode != 0
-    for cause in ["thm-absent", "unbound", "stderr", "fig-best-scale"]:  # errata cite the last
+    """In a book of two pages, which is quick to build."""
+    header = (copy / PAGE).read_text(encoding="utf-8").partition("\n\n")[0]
+    for other in copy.glob("book/**/*.md"):
+        other.unlink()
+    contents = "{format: jb-book, root: book/intro, parts: [chapters: [file: book/second]]}"
+    (copy / "_toc.yml").write_text(contents)
+    (copy / "book/intro.md").write_text("(ch-results)=\n# First\n\nSee {ref}`fig-renamed`.\n")
+    (copy / "book/second.md").write_text(
+        f"{header}\n\n# Second\n\nSee {{prf:ref}}`thm-absent`, and {{eval}}`unbound`.\n\n"
+        "```{code-cell} ipython3\nimport warnings\nwarnings.warn('loud')\n```\n"
+    )
+    run = make(copy, "chapter", "CHAPTER=book/second.md")
+    assert "chapter-build] Error" in run.stderr and "It passes" not in run.stdout
+    for cause in ["thm-absent", "unbound", "stderr", "fig-renamed"]:
         assert cause in run.stderr
 
 
@@ -50,7 +56,8 @@ def test_a_sound_chapter_passes_and_no_other_is_run(copy):
         other.write("\n```{code-cell} ipython3\n1 / 0\n```\n")
     run = make(copy, "chapter", f"CHAPTER={PAGE}")
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "✓" in (copy / run.stdout.split()[-1]).read_text(encoding="utf-8")
+    built = (copy / run.stdout.split()[-1]).read_text(encoding="utf-8")
+    assert "✓" in built and "live.js" not in built  # it was built without npm
 
 
 def test_the_cells_of_every_page_are_linted_and_no_notebook_is_left(copy):

@@ -176,23 +176,20 @@ def test_a_download_runs_after_its_own_install_command_in_a_clean_environment(tm
     notebook, clone = download(CHEAPEST), tmp_path / "clone"
     [command] = re.findall(r"`(pip install .+?)`", notebook.cells[0].source)
     if "git+" in command:  # the published address may not have this commit yet
-        command = 'pip install ".[notebooks]"'
+        command = re.sub('"lcc-lib.*"', '".[notebooks]"', command)
     shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".*", "_build", "__pycache__"))
-    venv.create(tmp_path / "clean", with_pip=True)
+    venv.create(tmp_path / "clean")
     programs = tmp_path / "clean" / "bin"
-    subprocess.run(
-        [programs / "pip", *shlex.split(command)[1:], "--no-compile"], cwd=clone, check=True
-    )
+    uv = [ROOT / ".tools/bin/uv", *shlex.split(command), "--python", programs / "python"]
+    subprocess.run(uv, cwd=clone, check=True)  # it does what pip would, and sooner
     shutil.rmtree(clone)
 
-    subprocess.run(
-        [programs / "python", "-m", "ipykernel", "install", "--prefix", tmp_path], check=True
-    )
-    command = [Path(sys.executable).with_name("jupyter"), "execute", "--inplace", "copy.ipynb"]
+    assert (programs / "jupyter-lab").exists()
+    command = [programs / "jupyter", "execute", "--inplace", "copy.ipynb"]
     where = nbformat.v4.new_code_cell("import lcc_lib; print(lcc_lib.__file__)")
     copy = nbformat.v4.new_notebook(cells=[*notebook.cells, where], metadata=notebook.metadata)
     nbformat.write(copy, tmp_path / "copy.ipynb")
-    variables = os.environ | {"JUPYTER_PATH": str(tmp_path / "share" / "jupyter")}
+    variables = os.environ | {"PATH": f"{programs}{os.pathsep}{os.defpath}"}
     subprocess.run(command, cwd=tmp_path, env=variables, check=True)
     [place] = read(tmp_path / "copy.ipynb").cells[-1].outputs
     assert place.text.startswith(str(tmp_path / "clean"))

@@ -99,7 +99,7 @@ def test_the_menu_of_a_page_leads_to_both(tab):
     tab.locator("a.btn-book-button").click()
     pdf, packed = (
         tab.request.get(tab.get_by_role("link", name=name).evaluate("link => link.href")).body()
-        for name in ["The whole book", "The handouts"]
+        for name in ["Download the whole book", "Download the handouts"]
     )
     assert pdf == (BUILD / "book.pdf").read_bytes()
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-CHAPTER = "book/part1/stability.html"
+CHAPTER = "book/part1/generalization.html"
 
 
 def body(solution):

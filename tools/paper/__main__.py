@@ -8,17 +8,16 @@ from pathlib import Path
 from tools.paper import book, handouts
 
 _OFFERS = {
-    "pdf": '<a href="../../book.pdf">The whole book</a>, as a PDF with the solutions at the back.',
-    "handouts": '<a href="../../handouts.zip">The handouts</a>: for each chapter a problem sheet '
-    "and a notebook, without solutions.",
+    "pdf": '<a class="offer" href="../../book.pdf">Download the whole book as a PDF.</a> ',
+    "handouts": '<a class="offer" href="../../handouts.zip">Download the handouts.</a> ',
 }
 
 
 def offer(what: str, site: Path) -> None:
     """The site can be built without Chromium, so until now it has had no link to this."""
     page = site / "book" / "back" / "lecturers.html"
-    place = re.compile(rf'(<p class="offer-{what}"[^>]*>).*?(</p>)', re.S)
-    html, found = place.subn(rf"\1{_OFFERS[what]}\2", page.read_text(encoding="utf-8"))
+    place = re.compile(rf'(<p class="offer-{what}"[^>]*>)(<a class="offer".*?</a> )?')
+    html, found = place.subn(rf"\1{_OFFERS[what]}", page.read_text(encoding="utf-8"))
     if not found:
         sys.exit(f"{page} has no place for the link")
     page.write_text(html, encoding="utf-8")

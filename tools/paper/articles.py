@@ -12,8 +12,8 @@ from bs4 import BeautifulSoup, Tag
 from tools.pages import ROOT
 
 _FOR_A_SCREEN = (
-    "a.headerlink, a.to-index, .viewcode-link, .live, .toctree-wrapper, script, "
-    ".screen-only > details, [role=figure] > :not(.still)"
+    "a.headerlink, a.to-index, a.offer, .viewcode-link, .live, .toctree-wrapper, "
+    "script, .screen-only > details, [role=figure] > :not(.still)"
 )
 
 
@@ -41,7 +41,7 @@ def read(site: Path) -> list[Article]:
         for i, chapter in enumerate(part["chapters"]):
             places.append((chapter["file"], part["caption"] * (i == 0), False))
             places += [(section["file"], "", True) for section in chapter.get("sections", [])]
-    return [Article(page, *place, _body(site / f"{page}.html")) for page, *place in places]
+    return [Article(*place, _body(site / f"{place[0]}.html")) for place in places]
 
 
 def _body(file: Path) -> Tag:

@@ -62,7 +62,7 @@ def _solutions(pages: list[Article]) -> Article:
     for page in pages:
         if not (solutions := page.body.select("div.solution")):
             continue
-        section = back.append(_tag(f"<section><h2>{escape(page.heading.text)}</h2></section>"))
+        back.append(section := _tag(f"<section><h2>{escape(page.heading.text)}</h2></section>"))
         for exercise, solution in zip(page.body.select("div.exercise"), solutions, strict=True):
             name = exercise.select(".caption-number")[0].text.strip()
             there, here = _named(exercise, page, name), _named(solution, page, f"{name} solved")
@@ -117,9 +117,10 @@ def _bind(tab: Page, entries: list[Entry]) -> PdfWriter:
     chapter = None
     for entry, place, sheet in zip(entries, places, sheets, strict=True):
         if entry.depth == 1:
-            chapter = book.add_outline_item(entry.text, sheet, is_open=False)
+            chapter = book.add_outline_item(title=entry.text, page_number=sheet, is_open=False)
         elif entry.depth == 2:
-            book.add_outline_item(entry.text, sheet, chapter, fit=Fit.xyz(top=place.top))
+            height = Fit.xyz(top=place.top)
+            book.add_outline_item(title=entry.text, page_number=sheet, parent=chapter, fit=height)
     book.page_mode = "/UseOutlines"
     return book
 

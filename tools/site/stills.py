@@ -47,7 +47,7 @@ def _flat(sheet: Figure, traces: list[Any], layout: dict[str, Any]) -> None:
     for before, trace in zip([None, *traces], traces, strict=False):
         (x, y), line = _arrays(trace, "xy"), trace.get("line", {})
         if before and trace.get("fill") == "tonexty":
-            ax.fill_between(x, *_arrays(before, "y"), y, alpha=0.15, lw=0)
+            ax.fill_between(x, _arrays(before, "y")[0], y, alpha=0.15, lw=0)
         style = "--" if line.get("dash") else "-"
         ax.plot(x, y, style, color=line.get("color"), lw=line.get("width"))
     x_title, y_title = (layout.get(f"{c}axis", {}).get("title", {}).get("text") for c in "xy")
@@ -67,9 +67,9 @@ def _solid(sheet: Figure, traces: list[Any], layout: dict[str, Any]) -> None:
             colours += [trace["color"]] * len(triangles)
         else:
             ax.auto_scale_xyz(*points[np.isfinite(points).all(axis=1)].T)
-            for run in np.ma.clump_unmasked(np.ma.masked_invalid(points[:, 0])):
-                if points[run].mean(axis=0) @ eye > 0:
-                    ax.plot(*points[run].T, "o-", c=trace["line"]["color"], ms=2.5, lw=0.8)
+            for run in np.split(points, np.flatnonzero(np.isnan(points[:, 0]))):
+                if np.nansum(run @ eye) > 0:
+                    ax.plot(*run.T, "o-", c=trace["line"]["color"], ms=2.5, lw=0.8)
     ax.add_collection3d(Poly3DCollection(faces, color=colours, lw=0.3, zorder=1))
     ax.view_init(*np.degrees([np.arcsin(eye[2] / np.linalg.norm(eye)), np.arctan2(eye[1], eye[0])]))
     ax.set_box_aspect((1, 1, 1), zoom=1.6)

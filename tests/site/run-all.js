@@ -1,0 +1,18 @@
+// Press every Run button of the open page. Gives each ladder before and after, and the status.
+async () => {
+  await MathJax.startup.promise;
+  const tex = (row) => MathJax.startup.document.getMathItemsWithin(row).map(({ math }) => math);
+  const rows = (cell) =>
+    [...cell.querySelectorAll("tbody tr")].map((row) => [...tex(row), row.lastChild.textContent]);
+
+  const ladders = [];
+  for (const bar of document.querySelectorAll(".live")) {
+    const [cell, status] = [bar.closest(".cell"), bar.querySelector("[role=status]")];
+    const printed = rows(cell);
+    cell.querySelector("table.ladder").remove();
+    bar.querySelector(".run").click();
+    while (status.textContent.endsWith("…")) await new Promise((done) => setTimeout(done, 10));
+    ladders.push([printed, rows(cell), status.textContent]);
+  }
+  return ladders;
+};
