@@ -95,8 +95,7 @@ lint-pages: $(READY)
 		$(patsubst %.md,--extend-per-file-ignores %.ipynb:F401,$(shell grep -l "^from book" $(PAGES))) \
 		--extend-ignore E402,B018,I001,E731,E741,RUF005 $(PAGES:.md=.ipynb)
 
-site-test: site $(HAVE_UV)
-	@$(MAKE) --no-print-directory -j1 pdf handouts
+site-test: pdf handouts $(HAVE_UV)
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal tests/site/test_*.py
 
 bench: $(READY) $(HAVE_UV)

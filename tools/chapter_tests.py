@@ -14,6 +14,9 @@ from lcc_lib._passed import checks_in
 from tools import pages, runs
 from tools.statements.book import statements
 
+SECONDS = pytest.StashKey[float]()  # that a test took
+SLOW = 1
+
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     is_page = file_path.suffix == ".md" and file_path.is_relative_to(pages.BOOK)
@@ -26,6 +29,11 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     """For ``make chapter``: keep that page's cells, and the tests that are given it."""
     if chosen := os.environ.get("LCC_CHAPTER"):
         items[:] = [item for item in items if page_of(item).samefile(chosen)]
+
+
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+    if call.when == "call":
+        item.stash[SECONDS] = call.duration
 
 
 def page_of(item: pytest.Item) -> Path:
@@ -117,12 +125,17 @@ def _names_written_in(page: Path) -> set[tuple[str, str | None]]:
 
 
 class CellsRunAgain(Rule):
-    """From last to first, so that each meets what all the later ones have left behind."""
+    """From last to first, so that each meets what all the later ones have left behind.
+
+    A slow cell is run again only by ``make chapter``.
+    """
 
     def runtest(self) -> None:
         if any(output.output_type == "error" for output in self.parent.outputs()):
             pytest.skip("a cell failed the first time")
         for cell in reversed(self.parent.cells):
+            if cell.stash.get(SECONDS, 0) > SLOW and not os.environ.get("LCC_CHAPTER"):
+                continue
             first = shown(cell)
             try:
                 cell.runtest()

@@ -2,6 +2,15 @@
 addEventListener("DOMContentLoaded", () => {
   if (location.protocol === "file:") return; // a file may not start a worker
 
+  // A browser may refuse storage, or have none left. An edit then lasts as long as the page.
+  function stored(action, ...entry) {
+    try {
+      return localStorage[action](...entry);
+    } catch {
+      return null;
+    }
+  }
+
   function create(tag, properties, ...children) {
     const element = Object.assign(document.createElement(tag), properties);
     element.append(...children);
@@ -25,17 +34,16 @@ addEventListener("DOMContentLoaded", () => {
     }
     function keep() {
       show();
-      if (edited()) localStorage.setItem(key, area.value);
-      else localStorage.removeItem(key);
+      stored(edited() ? "setItem" : "removeItem", key, area.value);
     }
     function reset() {
       area.value = original;
       keep();
     }
     area.addEventListener("input", keep);
-    area.value = localStorage.getItem(key) ?? original;
+    area.value = stored("getItem", key) ?? original;
     show();
-    return { name, area, edited, reset };
+    return { name, original, area, edited, reset };
   }
 
   // The editors, in the order of running. The set-up is folded above the others.
@@ -76,7 +84,9 @@ addEventListener("DOMContentLoaded", () => {
     const progress = create("progress", { ariaLabel: "Download of Python" });
     const status = create("span", { role: "status" });
     const code = () => parts.map(({ name, area }) => [name, area.value]);
+    const fresh = `${parts.map(({ name, original }) => [name, original])}`;
     let latest; // the run whose outcome is awaited
+    let shown = fresh; // the code whose output is on the page
 
     function say(stage, { share, busy = false } = {}) {
       if (status.textContent !== stage) status.textContent = stage;
@@ -86,34 +96,35 @@ addEventListener("DOMContentLoaded", () => {
       progress.value = share ?? 0;
     }
 
-    function markStale() {
-      output.classList.add("stale");
-      if (stop.hidden) say("Edited. Run it to see the new ladder.");
+    function compare(otherwise = "") {
+      const stale = output.classList.toggle("stale", shown !== `${code()}`);
+      if (stop.hidden) say(stale ? "Edited. Run it to see the new ladder." : otherwise);
     }
 
     async function start() {
+      if (!stop.hidden && `${latest}` === `${code()}`) return;
       const sent = (latest = code());
-      const outcome = python.run(sent, ({ stage, share }) => say(stage, { share, busy: true }));
-      say("Starting…", { busy: true });
-      const { result, failure } = await outcome;
+      const report = ({ stage, share }) => say(stage, { share, busy: true });
+      const { result, failure } = await python.run(sent, report);
       await MathJax.startup.promise;
       if (sent !== latest) return;
       if (!result) return say(failure ? `${failure}. Press Run to try again.` : "Stopped.");
       MathJax.typesetClear([output]);
       output.replaceChildren(...outputs(result));
-      output.classList.remove("stale");
+      shown = `${sent}`;
       await MathJax.typesetPromise([output]);
-      say("Done.");
-      if (`${sent}` !== `${code()}`) markStale();
+      if (sent !== latest) return;
+      say("");
+      compare("Done.");
     }
 
     function restore() {
       if (!stop.hidden) python.stop();
-      latest = undefined;
+      [latest, shown] = [undefined, fresh];
       parts.forEach((part) => part.reset());
       output.replaceChildren(...printed);
-      output.classList.remove("stale");
       say("");
+      compare();
     }
 
     run.title = "Shift+Enter";
@@ -121,7 +132,7 @@ addEventListener("DOMContentLoaded", () => {
     stop.addEventListener("click", python.stop);
     reset.addEventListener("click", restore);
     for (const { area } of parts) {
-      area.addEventListener("input", markStale);
+      area.addEventListener("input", () => compare());
       area.addEventListener("keydown", (event) => {
         if (event.key !== "Enter" || !(event.shiftKey || event.ctrlKey || event.metaKey)) return;
         event.preventDefault();
@@ -130,15 +141,14 @@ addEventListener("DOMContentLoaded", () => {
     }
 
     say("");
-    bar.append(run, stop, reset, progress, status);
+    compare();
+    bar.append(run, reset, stop, progress, status); // nothing moves under a finger when Stop goes
     bar.hidden = false;
     cell.querySelector(".cell_input").after(bar);
     const fold = bar.closest("details");
     if (fold) fold.querySelector("summary .collapsed").textContent = "Edit and run";
-    for (const { area } of parts.filter((part) => part.edited())) {
-      markStale();
+    for (const { area } of parts.filter((part) => part.edited()))
       for (const shut of [fold, area.closest("details")]) if (shut) shut.open = true;
-    }
   }
 
   document.querySelectorAll("div.live").forEach(enliven);

@@ -1,15 +1,16 @@
 // Fetches Pyodide from the site's own files, and hands each example to runner.py.
 const FOLDER = new URL("runtime/", import.meta.url);
 
-async function get(name, options) {
-  const response = await fetch(new URL(name, FOLDER), options);
+// A cached file is used only if it is still current, so that all are of one edition.
+async function get(name) {
+  const response = await fetch(new URL(name, FOLDER), { cache: "no-cache" });
   if (!response.ok) throw new Error(`${name}: ${response.status}`);
   return response;
 }
 
 // Pyodide reports no progress, and waits for ever on a file that fails. So we fetch them all.
 async function download() {
-  const sizes = await (await get("sizes.json", { cache: "no-cache" })).json();
+  const sizes = await (await get("sizes.json")).json();
   const total = Object.values(sizes).reduce((a, b) => a + b);
   const stage = `Fetching Python, ${Math.round(total / 1e6)} MB…`;
   let done = 0;
@@ -46,16 +47,17 @@ async function start() {
   `);
 }
 
-const started = start();
+const fail = (what, error) => postMessage({ failure: `${what} (${error.message})` });
 
-onmessage = async ({ data }) => {
-  let failure = "Python could not be fetched";
-  try {
-    const run = await started;
-    failure = "Python gave up";
-    postMessage({ stage: "Running…" });
-    postMessage({ result: JSON.parse(run(JSON.stringify(data))) });
-  } catch (error) {
-    postMessage({ failure: `${failure} (${error.message})` });
-  }
-};
+function serve(run) {
+  onmessage = ({ data }) => {
+    try {
+      postMessage({ result: JSON.parse(run(JSON.stringify(data))) });
+    } catch (error) {
+      fail("Python gave up", error); // runner.py catches all that it can survive
+    }
+  };
+  postMessage({ ready: true });
+}
+
+start().then(serve, (error) => fail("Python could not be fetched", error));

@@ -1,7 +1,7 @@
 // Python, in a worker that starts at the first run. One example runs at a time.
 const python = (() => {
   const script = new URL("python-worker.js", document.currentScript.src);
-  let worker, job;
+  let worker, ready, news, job;
 
   function finish(outcome) {
     job?.resolve(outcome);
@@ -15,13 +15,19 @@ const python = (() => {
     finish(outcome);
   }
 
+  function proceed() {
+    job?.report(ready ? { stage: "Running…" } : news);
+    if (job && ready) worker.postMessage(job.parts);
+  }
+
   function start() {
-    worker = new Worker(script, { type: "module" });
+    [worker, ready, news] = [new Worker(script, { type: "module" }), false, { stage: "Starting…" }];
     worker.onerror = () => end({ failure: "Python could not be fetched" });
     worker.onmessage = ({ data }) => {
-      if (data.failure) end(data);
-      else if (data.result) finish(data);
-      else job?.report(data);
+      if (data.failure) return end(data);
+      if (data.result) return finish(data);
+      [ready, news] = [data.ready, data];
+      proceed();
     };
   }
 
@@ -29,10 +35,13 @@ const python = (() => {
 
   // Resolves to {result}, {failure} or {stopped}. Meanwhile `report` hears {stage, share}.
   function run(parts, report) {
-    if (job) stop();
+    if (job && ready) stop();
+    finish({ stopped: true }); // one that was only waiting gives way, and the download goes on
     if (!worker) start();
-    worker.postMessage(parts);
-    return new Promise((resolve) => (job = { resolve, report }));
+    return new Promise((resolve) => {
+      job = { parts, resolve, report };
+      proceed();
+    });
   }
 
   return { run, stop };

@@ -61,7 +61,11 @@ async function showNext(waiting) {
 document.querySelector(".bd-search-container input").value = query;
 status.textContent = "Type a word, a phrase or a number, such as Theorem 10.1.";
 if (typed.trim()) {
-  const found = await find();
+  status.textContent = "Searching…";
+  const found = await find().catch((error) => {
+    status.textContent = "The index could not be fetched. Reload the page to try again.";
+    throw error;
+  });
   status.textContent = `${found.length || "No"} passage${found.length === 1 ? "" : "s"} found.`;
   more.addEventListener("click", () => showNext(found));
   await showNext(found);

@@ -83,9 +83,9 @@ def test_a_reader_runs_a_chapter_breaks_a_bound_and_follows_a_link(browser, lab,
     expect(checks).to_have_count(0)
     choose(tab, "Run", "runmenu:run-all")
     expect(checks).to_have_text(stored)
-    solution = notebook.locator("p", has_text="The cube is the convex hull")
+    solution = notebook.locator("p", has_text="A single large constant has")
     expect(solution).to_be_hidden()
-    notebook.get_by_role("button", name="cells hidden").last.click()
+    notebook.get_by_role("button", name="cells hidden").first.click()
     expect(solution).to_be_visible()
 
     # An early cell still names its own theorem, though later cells have checked others.

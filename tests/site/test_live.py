@@ -79,9 +79,9 @@ def test_editing_failing_stopping_and_resetting(tab):
     expect(example.problem).to_contain_text("ZeroDivisionError, at line 2 of the cell")
 
     example.run("while True: pass", ending="Running…")
-    example.button("Stop").click()
+    example.button("Stop").dblclick()
+    expect(example.editor).to_have_value("while True: pass")
     expect(example.status).to_have_text("Stopped.")
-    expect(example.button("Run")).to_be_focused()
     example.run("print(6 * 7)")
     expect(example.cell.locator(".cell_output")).to_have_text("42")
 
@@ -112,6 +112,9 @@ def test_a_failed_download_is_tried_again_and_a_readers_text_stays_text(tab):
     expect(example.status).to_contain_text("Fetching Python")
     tab.wait_for_function("0 < document.querySelector('.live progress').value")
     assert example.cell.get_by_role("progressbar").evaluate("bar => bar.value") < 1
+    example.editor.fill("1")
+    example.button("Run").dblclick()  # impatience does not begin the download again
+    expect(example.status).to_contain_text("Fetching Python")
     held.pop().fulfill(body="the start of a file")
     expect(example.status).to_contain_text("Press Run to try again")
 

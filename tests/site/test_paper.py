@@ -16,6 +16,7 @@ from tools.reruns import faults
 BUILD = Path(__file__).parents[2] / "_build"
 SOLUTION = re.compile(r"```\{solution-start\}.*?\{solution-end\}\n```", re.S)
 TEXTS = {page: page.read_text(encoding="utf-8") for page in pages.find()}
+TOPS = [page for page in TEXTS if page.parent.name not in {"cases", "library"}]
 EXERCISES = {page: n for page, text in TEXTS.items() if (n := text.count(":::{exercise}"))}
 
 
@@ -43,12 +44,14 @@ def sheet_of(anchor):
     return book().get_destination_page_number(book().named_destinations[f"/{anchor}"])
 
 
-def test_the_contents_and_the_bookmarks_lead_to_every_page_of_the_site():
+def test_the_contents_and_the_bookmarks_lead_to_every_chapter():
     assert text_of(0).startswith("Local Coordinate Coding, Checked")
-    assert list(bookmarks())[-1] == "Solutions" and len(bookmarks()) == len(TEXTS) + 1
+    assert list(bookmarks())[-1] == "Solutions" and len(bookmarks()) == len(TOPS) + 1
     contents = " ".join(map(text_of, range(1, bookmarks()["Introduction"])))
+    folios = iter(contents.split())  # they were printed last, and so follow in their order
     for title, sheet in bookmarks().items():
-        assert title in contents and f" {sheet + 1} " in f"{contents} "
+        assert str(sheet + 1) in folios, title
+        assert title in contents
         assert text_of(sheet).count(title) >= 2, title  # its heading, and the running head
         assert re.search(rf"\b{sheet + 1}\b", text_of(sheet))
 
@@ -96,7 +99,9 @@ def test_a_handout_has_the_exercises_and_the_chapters_code_but_no_solution(page)
 def test_the_menu_of_a_page_leads_to_both(tab):
     tab.goto("book/part1/codings.html")
     tab.get_by_label("Download this page").click()
-    tab.locator("a.btn-book-button").click()
+    with tab.expect_popup() as opening:
+        tab.locator("a.btn-book-button").click()
+    tab = opening.value
     pdf, packed = (
         tab.request.get(tab.get_by_role("link", name=name).evaluate("link => link.href")).body()
         for name in ["Download the whole book", "Download the handouts"]

@@ -1,6 +1,7 @@
 """The pages of the built site, made fit to stand together in one document."""
 
 import posixpath
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -51,9 +52,21 @@ def _body(file: Path) -> Tag:
         part.extract()
     for fold in soup.select("details"):
         fold["open"] = ""
+    for diagram in soup.select("svg.result-diagram"):
+        _halve(diagram, soup)
     for image in soup.select("img:not([src*=':'])"):
         image["src"] = (file.parent / str(image["src"])).resolve().as_uri()
     return soup.select("article")[0]
+
+
+def _halve(diagram: Tag, soup: BeautifulSoup) -> None:
+    """It is two sheets long, and narrow. Cut between two rows, its halves stand side by side."""
+    *_, width, height = map(int, str(diagram["viewbox"]).split())
+    tops = (int(str(row["y"])) - 17 for row in diagram.select(".number"))
+    cut = min(tops, key=lambda top: abs(top - height / 2))
+    diagram.wrap(soup.new_tag("div", attrs={"class": "halves"}))
+    diagram.insert_after(lower := copy(diagram))
+    diagram["viewbox"], lower["viewbox"] = f"0 0 {width} {cut}", f"0 {cut} {width} {height - cut}"
 
 
 def anchor(page: str, name: str = "") -> str:

@@ -57,7 +57,10 @@ def typeset(site: Path, title: str, body: str, style: str = "") -> Iterator[Page
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         (file := Path(folder, "paper.html")).write_text(html, encoding="utf-8")
         flags = ["--font-render-hinting=none"]  # or letters are spaced for a screen's pixels
-        tab = playwright.chromium.launch(executable_path=chromium, args=flags).new_page()
+        browser = playwright.chromium.launch(executable_path=chromium, args=flags)
+        if int(browser.version.split(".")[0]) < 131:
+            sys.exit(f"Page numbers need Chromium 131 or later, and this is {browser.version}.")
+        tab = browser.new_page()
         tab.emulate_media(media="print")
         tab.goto(file.as_uri(), timeout=0)
         if errors := tab.evaluate(_TYPESET):

@@ -84,8 +84,9 @@ def offer_notebook(
         *others,
     ]
     if place := app.env.domaindata["std"]["anonlabels"].get("sec-on-paper"):
-        path = f"{app.builder.get_target_uri(place[0])}#{place[1]}"
+        path = app.builder.get_target_uri(place[0])
         whole = button(path, "Book", "The whole book as a PDF, and problem sheets", "book-button")
-        menus["download-buttons"].append(whole | {"icon": "fas fa-book"})
+        whole.update(url=f"{whole['url'].rstrip('#')}#{place[1]}", icon="fas fa-book")
+        menus["download-buttons"].append(whole)
     for binder in menus.get("launch-buttons", []):
         binder["url"] = f"{binder['url'].partition('?')[0]}?urlpath=lab/tree/{_LAB}/{name}"
