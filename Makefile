@@ -70,7 +70,8 @@ test: $(READY)
 
 # The library's unit tests, on the oldest versions that pyproject.toml allows. The experiments on
 # the estimators' accuracy are slow, and are left to `make test`.
-EXPERIMENTS := $(patsubst %,tests/estimators/test_%.py,choices columns hard_tables invariances)
+EXPERIMENTS := $(patsubst %,tests/estimators/test_%.py,\
+	choices columns hard_tables invariances probabilities repeated_rows)
 test-oldest: .tools/oldest/installed
 	$(OLDEST) -m pytest -q -n auto --maxprocesses 4 \
 		-o addopts="--import-mode importlib" tests \

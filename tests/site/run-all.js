@@ -11,7 +11,10 @@ async () => {
     const printed = rows(cell);
     cell.querySelector("table.ladder").remove();
     bar.querySelector(".run").click();
-    while (status.textContent.endsWith("…")) await new Promise((done) => setTimeout(done, 10));
+    for (let waited = 0; status.textContent.endsWith("…"); waited += 10) {
+      if (waited > 90_000) throw new Error(`stuck at ${status.textContent}`);
+      await new Promise((done) => setTimeout(done, 10));
+    }
     ladders.push([printed, rows(cell), status.textContent]);
   }
   return ladders;

@@ -92,8 +92,10 @@ def test_a_reader_runs_a_chapter_breaks_a_bound_and_follows_a_link(browser, lab,
     cell = notebook.locator(".jp-CodeCell", has_text="check_le(exact, ")
     cell.scroll_into_view_if_needed()
     editor = cell.locator(".cm-content")
-    source = "\n".join(editor.locator(".cm-line").all_text_contents())
-    editor.fill(source.replace("check_le(exact, ", "check_le(exact, 0.1 * "))
+    [source] = [each.source for each in shown if "check_le(exact, " in each.source]
+    editor.click()
+    editor.press("Control+a")
+    tab.keyboard.insert_text(source.replace("check_le(exact, ", "check_le(exact, 0.1 * "))
     editor.press("Control+Enter")
     failure = cell.locator(".jp-OutputArea-output")
     expect(failure).to_contain_text("AssertionError: thm-single-scale: left ≤ right fails")

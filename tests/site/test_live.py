@@ -17,6 +17,7 @@ IN_NOTEBOOKS_ALONE = {"book/back/derive.html": 2}  # these ladders draw from see
 PATIENCE = {"timeout": 90_000}
 # Python takes seconds to start, so the pages open in frames, and share their parent's worker.
 ONE_WORKER = """if (window !== top) Worker = function (script, options) {
+    if (top.worker) setTimeout(() => top.worker.onmessage({ data: { ready: true } }));
     return top.worker ??= new top.Worker(script, options);
 }"""
 RUN_ALL = Path(__file__).with_name("run-all.js").read_text(encoding="utf-8")
