@@ -66,9 +66,12 @@ addEventListener("DOMContentLoaded", () => {
 
   // Only the ladder is HTML, and the library has escaped the reader's part of it.
   function outputs({ printed, problem, ladder }) {
+    const mended = ladder && !ladder.includes('class="false"'); // a line that was shown failing
+    const nothing = !printed && !problem && !ladder;
     return [
+      nothing && create("pre", {}, "Nothing to show. For a ladder, end with a call of derive."),
       printed && create("pre", {}, printed),
-      problem && create("pre", { className: "problem", role: "alert" }, problem),
+      problem && create("pre", { className: mended ? "" : "problem", role: "alert" }, problem),
       ladder && create("div", { className: "output text_html", innerHTML: ladder }),
     ].filter(Boolean);
   }

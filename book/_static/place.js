@@ -39,7 +39,7 @@ addEventListener("DOMContentLoaded", async () => {
   else if (!moved) reveal();
 
   // The words of a search are marked in the passage that it found, by Sphinx's function.
-  const words = new URLSearchParams(location.search).get("mark")?.toLowerCase().split(/\s+/);
+  const words = new URLSearchParams(location.search).get("mark")?.toLowerCase().split(/[\s–-]+/);
   for (const word of words?.filter(({ length }) => length > 2) ?? [])
     if (target()) _highlightText(target(), word, "highlighted");
 });

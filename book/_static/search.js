@@ -3,7 +3,8 @@ import * as pagefind from "../pagefind/pagefind.js";
 
 const AT_ONCE = 10;
 const query = (new URLSearchParams(location.search).get("q") ?? "").trim();
-const typed = query.replaceAll('"', "").toLowerCase().split(/\s+/).join(" ");
+const ASKING = /^(?:(?:what|why|how|is|are|do|does|a|an|the) )+|\?$/g; // Pagefind demands every word
+const typed = query.replaceAll('"', "").toLowerCase().split(/\s+/).join(" ").replace(ASKING, "");
 const status = document.getElementById("search-status");
 const more = document.getElementById("more-passages");
 
@@ -67,6 +68,7 @@ if (typed.trim()) {
     throw error;
   });
   status.textContent = `${found.length || "No"} passage${found.length === 1 ? "" : "s"} found.`;
+  if (!found.length && typed.includes(" ") && !query.includes('"')) status.append(" Try fewer words.");
   more.addEventListener("click", () => showNext(found));
   await showNext(found);
 }

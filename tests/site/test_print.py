@@ -16,7 +16,7 @@ from pypdf import PdfReader
     ],
 )
 def test_a_chapter_prints_whole(tab, page, paper, theme):
-    tab.emulate_media(color_scheme=theme)
+    tab.emulate_media(color_scheme=theme, reduced_motion="no-preference")
     tab.route("**/plotly.min.js", lambda route: None)  # the reader prints before it has come
     tab.goto(page)
     tab.evaluate("MathJax.startup.promise.then(() => null)")

@@ -40,6 +40,7 @@ def test_one_that_needs_more_than_the_browser_has_is_left_alone(cell):
         ("derive('a < 1', {})", "ValueError, at line 1 of the cell: "),
         ("derive('2 < 1', {})", "In the ladder, line 2 is false: 2 < 1"),
         ("raise SystemExit(3)", "SystemExit, at line 1 of the cell: 3"),
+        ("a = −1", "SyntaxError, at line 1 of the cell: invalid character '−' (U+2212); retype"),
         ("import absent", "Only numpy, derive and the standard library run here"),
     ],
 )

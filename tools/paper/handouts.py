@@ -19,11 +19,11 @@ _ONE_SHEET = (
 )
 _OPENING = """# {chapter}: exercises
 
-From ***{book}***, whose numbers the results, equations and figures keep. First choose **Run → Run \
-All Cells**, which runs the chapter's code. Then work in the empty cell below each exercise. To \
-see or change that code, click *cells hidden*.
+From ***{book}***, whose numbers the results, equations and figures keep. To run this notebook, \
+first run {install}, and then open it with `jupyter lab`.
 
-To run this notebook, first run {install}, and then open it with `jupyter lab`."""
+Choose **Run → Run All Cells**, which runs the chapter's code. Then work in the empty cell below \
+each exercise. To see or change that code, click *cells hidden*."""
 _LINK_TO_A_NOTEBOOK = re.compile(r"\[((?:[^\[\]\\]|\\.)*)\]\([\w-]+\.ipynb[^)]*\)")
 
 

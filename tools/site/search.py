@@ -19,7 +19,6 @@ _TEX = LatexNodes2Text()
 _UNREAD = {"literal_block", "doctest_block", "raw", "comment", "image", "title", "label"}
 _WHOLE = {"paragraph", "table", "solution_node", "citation"}
 _NUMBERED = {"figure": "Figure", "exercise_enumerable_node": "Exercise"}
-_SECOND = {"citation", "desc_signature"}  # to the book's own words
 _PAGE = """<html lang="en"><body>
 <h1 data-pagefind-weight="{heading_weight}">{name}</h1>
 <p data-pagefind-weight="{weight}">{text}</p>
@@ -44,7 +43,7 @@ def collect(app: Sphinx, doctree: nodes.document, page: str) -> None:
     for i, (node, name, text) in enumerate(_passages(app.env, page, doctree)):
         node["ids"] = node["ids"] or [f"passage-{i}"]
         address = f"{app.builder.get_target_uri(page)}#{node['ids'][0]}"
-        weight = 0.1 if node.tagname in _SECOND else 1
+        weight = 0.1 if _is_second(node) else 1
         place, keys = _place(app.env, page, node), _keys(node, name)
         found.append(Passage(address, place, name, text, weight, *keys))
     _collected(app)[page] = found
@@ -70,7 +69,7 @@ def _passages(
             summary = node.parent[-1].next_node(nodes.paragraph)
             yield node, node["fullname"], _words(summary) if summary else ""
         elif node.tagname in _WHOLE:
-            yield node, "", _words(node)
+            yield node, "Solution" * (node.tagname == "solution_node"), _words(node)
         else:
             if node.tagname == "section" and node.children and node[0].tagname == "title":
                 yield node, _words(node[0]), ""
@@ -85,7 +84,12 @@ def _keys(node: nodes.Element, name: str) -> tuple[list[str], list[str]]:
         return names, [node["cited"].item] if node["cited"] else []
     if node.tagname == "desc_signature":
         return [f"lcc_lib.{name}", f"{node['module']}.{name}", name], []
-    return [name] * (node.tagname in _NUMBERED), [name]
+    return [name] * (node.tagname in _NUMBERED), [name] * (node.tagname == "section")
+
+
+def _is_second(node: nodes.Element | None) -> bool:
+    """The bibliography and the library's reference come after the book's own words."""
+    return node is not None and (node.tagname in {"citation", "desc"} or _is_second(node.parent))
 
 
 def _is_generated(node: nodes.Element) -> bool:

@@ -59,9 +59,10 @@ def _in_words(error: BaseException, parts: dict[str, str]) -> str:
     message = str(error)
     if isinstance(error, SyntaxError):
         places, message = [(error.filename or "", error.lineno)], error.msg
+        message += "; retype it with a plain key" * message.startswith("invalid character")
     kind = "ValueError" if isinstance(error, ValueError) else type(error).__name__
     own = [f", at line {line} of {name}" for name, line in places if name in parts]
-    return f"{kind}{''.join(own[-1:])}: {message}"
+    return ": ".join(filter(None, [kind + "".join(own[-1:]), message]))
 
 
 def _cut(text: str) -> str:
