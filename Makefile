@@ -97,7 +97,8 @@ lint-pages: $(READY)
 		--extend-ignore E402,B018,I001,E731,E741,RUF005 $(PAGES:.md=.ipynb)
 
 site-test: pdf handouts $(HAVE_UV)
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal tests/site/test_*.py
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist load --maxschedchunk 1 \
+		tests/site/test_*.py
 
 bench: $(READY) $(HAVE_UV)
 	$(UV) pip install --quiet --python $(BIN)/python --group bench --constraints requirements.lock

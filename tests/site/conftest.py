@@ -8,6 +8,13 @@ from playwright.sync_api import sync_playwright
 
 from tools import serve
 
+LONGEST = {"test_extension", "test_lab", "test_live", "test_make"}
+
+
+def pytest_collection_modifyitems(items):
+    """The long tests start first, so that no core waits for one at the end."""
+    items.sort(key=lambda item: item.path.stem not in LONGEST)
+
 
 @pytest.fixture(scope="session")
 def site(pytestconfig):

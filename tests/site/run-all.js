@@ -1,9 +1,6 @@
 // Press every Run button of the open page. Gives each ladder before and after, and the status.
 async () => {
-  await MathJax.startup.promise;
-  const tex = (row) => MathJax.startup.document.getMathItemsWithin(row).map(({ math }) => math);
-  const rows = (cell) =>
-    [...cell.querySelectorAll("tbody tr")].map((row) => [...tex(row), row.lastChild.textContent]);
+  const rows = (cell) => [...cell.querySelectorAll("tbody tr")].map((row) => row.textContent);
 
   const ladders = [];
   for (const bar of document.querySelectorAll(".live")) {

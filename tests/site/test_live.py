@@ -20,6 +20,10 @@ ONE_WORKER = """if (window !== top) Worker = function (script, options) {
     if (top.worker) setTimeout(() => top.worker.onmessage({ data: { ready: true } }));
     return top.worker ??= new top.Worker(script, options);
 }"""
+# Left as TeX, the lines of two ladders can be compared exactly.
+NO_MATHJAX = """MathJax = {
+    startup: { promise: Promise.resolve() }, typesetClear() {}, typesetPromise() {},
+}"""
 RUN_ALL = Path(__file__).with_name("run-all.js").read_text(encoding="utf-8")
 
 
@@ -49,6 +53,8 @@ def opened(tab, page="book/intro.html"):
 
 def test_every_example_gives_the_ladder_that_the_page_printed(tab):
     tab.add_init_script(ONE_WORKER)
+    tab.route("**/tex-chtml.js", lambda route: route.fulfill(body=NO_MATHJAX))
+    tab.route("**/displays.js*", lambda route: route.fulfill(body=""))
     tab.goto("genindex.html")
     for page in WITH_LADDERS:
         tab.set_content(f'<iframe src="{page}"></iframe>')
@@ -79,6 +85,14 @@ def test_editing_failing_stopping_and_resetting(tab):
     example.run("a = 1\nb = a / 0")
     expect(example.problem).to_contain_text("ZeroDivisionError, at line 2 of the cell")
 
+    # A reader's text stays text.
+    text = "<img src=x><b>bold</b>"
+    example.run(f"print({text!r})\nraise ValueError({text!r})")
+    expect(example.cell.locator(".cell_output pre")).to_contain_text([text, text])
+    example.run(rf'derive(r"1 < 2 % {text} $\href{{javascript:alert(1)}}{{x}}$", {{}})')
+    expect(example.cell.locator("tbody")).to_contain_text(text)
+    expect(example.cell.locator("img, b, [href^=javascript]")).to_have_count(0)
+
     example.run("while True: pass", ending="Running…")
     example.button("Stop").dblclick()
     expect(example.editor).to_have_value("while True: pass")
@@ -105,32 +119,22 @@ def test_an_edit_outlives_a_reload_until_it_is_reset(tab):
     expect(example.editor).to_have_value(original)
 
 
-def test_a_failed_download_is_tried_again_and_a_readers_text_stays_text(tab):
+def test_two_cells_by_keyboard_on_a_dark_phone_whose_first_download_fails(tab):
+    tab.set_viewport_size({"width": 360, "height": 800})
+    tab.emulate_media(color_scheme="dark")
     held = []
     tab.context.route("**/pyodide.asm.wasm", lambda route: held.append(route), times=1)
-    example = opened(tab)
+    example = opened(tab, "book/part1/stability.html")
     example.button("Run").click()
     expect(example.status).to_contain_text("Fetching Python")
     tab.wait_for_function("0 < document.querySelector('.live progress').value")
     assert example.cell.get_by_role("progressbar").evaluate("bar => bar.value") < 1
-    example.editor.fill("1")
+    example.editor.fill(example.editor.input_value() + "\n")
     example.button("Run").dblclick()  # impatience does not begin the download again
     expect(example.status).to_contain_text("Fetching Python")
     held.pop().fulfill(body="the start of a file")
     expect(example.status).to_contain_text("Press Run to try again")
 
-    text = "<img src=x><b>bold</b>"
-    example.run(f"print({text!r})\nraise ValueError({text!r})")
-    expect(example.cell.locator(".cell_output pre")).to_contain_text([text, text])
-    example.run(rf'derive(r"1 < 2 % {text} $\href{{javascript:alert(1)}}{{x}}$", {{}})')
-    expect(example.cell.locator("tbody")).to_contain_text(text)
-    expect(example.cell.locator("img, b, [href^=javascript]")).to_have_count(0)
-
-
-def test_an_example_of_two_cells_by_keyboard_on_a_dark_phone(tab):
-    tab.set_viewport_size({"width": 360, "height": 800})
-    tab.emulate_media(color_scheme="dark")
-    example = opened(tab, "book/part1/stability.html")
     first = tab.get_by_label("Code of the first cell")
     first.fill(first.input_value().replace("[1, 1, 1]", "[-0.5, -0.5, 1]"))
     first.press("Shift+Enter")

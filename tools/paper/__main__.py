@@ -1,5 +1,6 @@
 """``python -m tools.paper pdf|handouts SITE``: print beside the site, and add a copy to it."""
 
+import gc
 import re
 import shutil
 import sys
@@ -24,6 +25,7 @@ def offer(what: str, site: Path) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000)  # at the usual one, it would walk the whole book again and again
     what, site = sys.argv[1], Path(sys.argv[2])
     if what == "pdf":
         made = site.parent / "book.pdf"
