@@ -37,7 +37,8 @@ def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) ->
 
 
 def page_of(item: pytest.Item) -> Path:
-    return item.callspec.params.get("page", item.path) if hasattr(item, "callspec") else item.path
+    given = item.callspec.params.get("page") if hasattr(item, "callspec") else None
+    return given if isinstance(given, Path) else item.path
 
 
 class Chapter(IPyNbFile):  # type: ignore[misc]

@@ -224,8 +224,11 @@ def unproved(page: Path) -> list[Directive]:
 
 def labels() -> list[str]:
     """Of the book's boxes, headings, figures and equations, each as often as it is given."""
-    texts = (page.read_text(encoding="utf-8") for page in find())
-    return ["".join(forms) for text in texts for forms in _ANY_LABEL.findall(text)]
+    return [label for page in find() for label in labels_in(page.read_text(encoding="utf-8"))]
+
+
+def labels_in(text: str) -> list[str]:
+    return ["".join(forms) for forms in _ANY_LABEL.findall(text)]
 
 
 def box_labels() -> set[str]:

@@ -33,31 +33,38 @@ def make(copy, *arguments, **variables):
     return subprocess.run(command, cwd=copy, env=variables, capture_output=True, text=True)
 
 
-def test_one_chapter_is_held_to_the_rules_of_the_whole_build(copy):
-    """In a book of two pages, which is quick to build."""
+def make_chapter(copy, first, second):
+    """The second page of a book that has only these two, and so is quick to build."""
     header = (copy / PAGE).read_text(encoding="utf-8").partition("\n\n")[0]
-    for other in copy.glob("book/**/*.md"):
-        other.unlink()
+    for page in copy.glob("book/**/*.md"):
+        page.unlink()
     contents = "{format: jb-book, root: book/intro, parts: [chapters: [file: book/second]]}"
     (copy / "_toc.yml").write_text(contents)
-    (copy / "book/intro.md").write_text("(ch-results)=\n# First\n\nSee {ref}`fig-renamed`.\n")
-    (copy / "book/second.md").write_text(
-        f"{header}\n\n# Second\n\nSee {{prf:ref}}`thm-absent`, and {{eval}}`unbound`.\n\n"
-        "```{code-cell} ipython3\nimport warnings\nwarnings.warn('loud')\n```\n"
-    )
-    run = make(copy, "chapter", "CHAPTER=book/second.md")
+    (copy / "book/intro.md").write_text(f"{header}\n\n(ch-results)=\n# First\n\n{first}")
+    (copy / "book/second.md").write_text(f"{header}\n\n# Second\n\n{second}")
+    return make(copy, "chapter", "CHAPTER=book/second.md")
+
+
+def cell(code):
+    return f"```{{code-cell}} ipython3\n{code}\n```\n\n"
+
+
+def test_one_chapter_is_held_to_the_rules_of_the_whole_build(copy):
+    faulty = "See {prf:ref}`thm-absent`, and {eval}`unbound`.\n\n"
+    faulty += cell("import warnings\nwarnings.warn('loud')")
+    run = make_chapter(copy, "See {ref}`fig-renamed`.", faulty)
     assert "chapter-build] Error" in run.stderr and "It passes" not in run.stdout
     for cause in ["thm-absent", "unbound", "stderr", "fig-renamed"]:
         assert cause in run.stderr
 
 
 def test_a_sound_chapter_passes_and_no_other_is_run(copy):
-    with (copy / "book/part2/chaining.md").open("a", encoding="utf-8") as other:
-        other.write("\n```{code-cell} ipython3\n1 / 0\n```\n")
-    run = make(copy, "chapter", f"CHAPTER={PAGE}")
+    figure = "---\nmystnb: {figure: {name: fig-other, caption: Other.}}\n---\n1 / 0"
+    sound = cell("from lcc_lib import derive\n\nderive('1 < 2', {})") + "See {numref}`fig-other`."
+    run = make_chapter(copy, cell(figure) + "It is {eval}`1 / 0`.", sound)
     assert run.returncode == 0, run.stdout + run.stderr
     built = (copy / run.stdout.split()[-1]).read_text(encoding="utf-8")
-    assert "✓" in built and "live.js" not in built  # it was built without npm
+    assert 'class="ladder"' in built and "live.js" not in built  # it was built without npm
 
 
 def test_the_cells_of_every_page_are_linted_and_no_notebook_is_left(copy):

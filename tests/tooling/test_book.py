@@ -120,6 +120,16 @@ def test_the_contents_list_every_page_once(page):
     assert [ROOT / f"{TOC['root']}.md", *listed(TOC["parts"])].count(page) == 1
 
 
+@every_page
+def test_an_outline_has_every_label_and_nothing_to_run(page):
+    """``make chapter`` builds the other pages from their outlines."""
+    text = page.read_text(encoding="utf-8")
+    if "{code-cell}" in text:
+        outline = pages.outline(text)
+        assert pages.labels_in(outline) == pages.labels_in(text)
+        assert "{code-cell}" not in outline and "{eval}" not in outline
+
+
 def test_no_label_is_used_twice():
     # Sphinx misses a clash between two pages that different processes have read.
     uses = Counter(pages.labels())
