@@ -15,7 +15,7 @@ from tools import pages, runs
 from tools.statements.book import statements
 
 SECONDS = pytest.StashKey[float]()  # that a test took
-SLOW = 1
+SLOW = 0.5
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -191,5 +191,5 @@ def test_a_download_runs_after_its_own_install_command_in_a_clean_environment(tm
     nbformat.write(copy, tmp_path / "copy.ipynb")
     variables = os.environ | {"PATH": f"{programs}{os.pathsep}{os.defpath}"}
     subprocess.run(command, cwd=tmp_path, env=variables, check=True)
-    [place] = read(tmp_path / "copy.ipynb").cells[-1].outputs
-    assert place.text.startswith(str(tmp_path / "clean"))
+    pieces = read(tmp_path / "copy.ipynb").cells[-1].outputs  # one line may arrive as two
+    assert "".join(piece.text for piece in pieces).startswith(str(tmp_path / "clean"))
