@@ -1,12 +1,12 @@
 """A browser, and the built site served to it on loopback."""
 
-import shutil
 import threading
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tools import serve
+from tools.paper.press import find_chromium
 
 LONGEST = {"test_extension", "test_lab", "test_live", "test_make"}
 
@@ -27,8 +27,7 @@ def site(pytestconfig):
 
 @pytest.fixture(scope="session")
 def browser():
-    # The shell is the same engine without the windows, and opens a page in half the time.
-    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    chromium = find_chromium()
     assert chromium, "the site's tests need chromium on the PATH"
     with sync_playwright() as playwright:
         flags = [

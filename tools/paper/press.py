@@ -42,9 +42,14 @@ _TYPESET = """async () => {
 }"""
 
 
+def find_chromium() -> str | None:
+    """The shell is the same engine without the windows, and opens a page in half the time."""
+    return shutil.which("chromium-headless-shell") or shutil.which("chromium")
+
+
 @contextmanager
 def typeset(site: Path, title: str, body: str, style: str = "") -> Iterator[Page]:
-    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    chromium = find_chromium()
     if not chromium:
         sys.exit("Printing needs chromium-headless-shell or chromium on the PATH.")
     html = _DOCUMENT.format(

@@ -8,6 +8,7 @@ from typing import Any
 from docutils import nodes
 from nbformat import v4
 
+from tools.site.kinds import is_cell
 from tools.site.markdown import Writer, escape
 
 _RUNNING_TEXT = {"paragraph", "math_block", "literal_block", "bullet_list", "enumerated_list"}
@@ -49,7 +50,7 @@ class Cutter:
                 title = f"{number}. " * bool(number) + self.writer.inline(node[0])
                 yield _heading(title, depth + 1, node["ids"])
                 yield from self._children(node, depth + 1, skip=1)
-            case "container" if node.get("nb_element") == "cell_code":
+            case "container" if is_cell(node):
                 yield from self._code(node)
             case "exercise_enumerable_node":
                 title = f"Exercise {self.writer.number(node)} {self.writer.inline(node[0])}"

@@ -9,6 +9,7 @@ from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 
 from lcc_lib._passed import Passed, checks_in
+from tools.site.kinds import is_cell
 from tools.site.patches import executed_cells
 
 _IN_WORDS = {"≤": "holds", "<": "holds strictly", "=": "the sides agree"}
@@ -17,13 +18,12 @@ _IN_WORDS = {"≤": "holds", "<": "holds strictly", "=": "the sides agree"}
 def typeset(app: Sphinx, doctree: nodes.document) -> None:
     page = app.env.docname
     executed = executed_cells(app.env, page)
-    for cell in doctree.findall(nodes.container):
-        if cell.get("nb_element") == "cell_code":
-            checks = deque(checks_in(executed[cell["cell_index"]].metadata.get("checks", [])))
-            for block in list(cell.findall(nodes.literal_block)):
-                if "stream" in block["classes"]:
-                    # replace_self would hand the block's classes on to the first paragraph.
-                    block.parent.replace(block, list(_split(block, checks, page)))
+    for cell in doctree.findall(is_cell):
+        checks = deque(checks_in(executed[cell["cell_index"]].metadata.get("checks", [])))
+        for block in list(cell.findall(nodes.literal_block)):
+            if "stream" in block["classes"]:
+                # replace_self would hand the block's classes on to the first paragraph.
+                block.parent.replace(block, list(_split(block, checks, page)))
 
 
 def _split(block: nodes.literal_block, checks: deque[Passed], page: str) -> Iterator[nodes.Element]:

@@ -11,6 +11,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from lcc_lib._passed import Passed
 from tools.site import diagram
+from tools.site.kinds import is_box
 from tools.site.results import Box, Survey, survey
 from tools.site.sources import Source, erratum
 from tools.statements.displays import count_cases
@@ -40,7 +41,7 @@ def fill(app: Sphinx, doctree: nodes.document, page: str) -> None:
 def link_boxes(app: Sphinx, doctree: nodes.document, page: str) -> None:
     """From the title of each box to its entry."""
     index = app.env.domaindata["std"]["anonlabels"]["ch-results"][0]
-    for box in doctree.findall(lambda node: "realtype" in getattr(node, "attributes", ())):
+    for box in doctree.findall(is_box):
         address = _address(app, page, index, _anchor(box["label"]))
         link = f'<a class="to-index" href="{address}" title="Its entry in the index">index</a>'
         box[0] += nodes.raw("", link, format="html")

@@ -14,6 +14,7 @@ from sphinx.util import logging
 
 import lcc_lib
 from tools.site.examples import example
+from tools.site.kinds import is_cell, shows_ladder
 from tools.site.patches import executed_cells
 
 _PYODIDE = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm pyodide-lock.json python_stdlib.zip"
@@ -28,27 +29,17 @@ def mark(app: Sphinx, doctree: nodes.document) -> None:
     if not _runtime():
         return
     executed, before = executed_cells(app.env, app.env.docname), []
-    for node in doctree.findall(_is_cell):
-        cell = executed[node["cell_index"]]
-        before.append(cell.source)
-        if _has_ladder(cell) and (found := example(before, _follows_plain_cell(node))):
+    for node in doctree.findall(is_cell):
+        before.append(executed[node["cell_index"]].source)
+        if shows_ladder(node) and (found := example(before, _follows_plain_cell(node))):
             data = f'data-cells="{found.cells}" data-set-up="{escape(found.set_up)}"'
             node += nodes.raw("", f'<div class="live" {data} hidden></div>', format="html")
-
-
-def _is_cell(node: nodes.Node) -> bool:
-    return isinstance(node, nodes.container) and node.get("nb_element") == "cell_code"
-
-
-def _has_ladder(cell: Any) -> bool:
-    pages = (output.get("data", {}).get("text/html", "") for output in cell.outputs)
-    return any(page.startswith('<table class="ladder"') for page in pages)
 
 
 def _follows_plain_cell(node: nodes.container) -> bool:
     """One that is in sight, and shows nothing."""
     last = node.previous_sibling()
-    return _is_cell(last) and [part.get("nb_element") for part in last] == ["cell_code_source"]
+    return is_cell(last) and [part.get("nb_element") for part in last] == ["cell_code_source"]
 
 
 def add_script(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:

@@ -15,6 +15,8 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
+from tools.site.kinds import is_box
+
 _TITLE = re.compile(r"([^;]+)(?:; ([^,;]+)(?:, (corrected|with constants))?)?")
 
 
@@ -33,7 +35,7 @@ class Source:
 
 def link(app: Sphinx, doctree: nodes.document) -> None:
     """Leave on each box its name and its source, and rewrite its title to match."""
-    for box in list(doctree.findall(lambda node: "realtype" in getattr(node, "attributes", ()))):
+    for box in list(doctree.findall(is_box)):
         name, source = _parse(app.env, box["title"].strip()[1:-1])  # from between brackets
         box["short_name"], box["cited"] = name, source
         if source:

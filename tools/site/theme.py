@@ -9,6 +9,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from tools.site.kinds import is_cell, shows_ladder
 from tools.site.notebooks import FOLDER, file_names
 
 _CLINGS = re.compile(r"[,.;:?)]+|-")
@@ -45,12 +46,10 @@ def drop_reasons(app: Sphinx, doctree: nodes.document) -> None:
 
 def keep_off_paper(app: Sphinx, doctree: nodes.document) -> None:
     """Paper unfolds every cell, except the imports and the code behind a figure or a ladder."""
-    for cell in doctree.findall(nodes.container):
-        if cell.get("nb_element") == "cell_code":
-            ladder = any('<table class="ladder"' in raw.astext() for raw in cell.findall(nodes.raw))
-            imports = cell.get("prompt_show") == "Show the imports"
-            if ladder or imports or cell.next_node(nodes.figure):
-                cell["classes"].append("screen-only")
+    for cell in doctree.findall(is_cell):
+        imports = cell.get("prompt_show") == "Show the imports"
+        if shows_ladder(cell) or imports or cell.next_node(nodes.figure):
+            cell["classes"].append("screen-only")
 
 
 def add_plotly(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
