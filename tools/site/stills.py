@@ -36,13 +36,14 @@ def _draw(figure: dict[str, Any]) -> bytes:
     kinds = {trace["type"] for trace in figure["data"]}
     if not (kinds <= _FLAT or kinds <= _SOLID):
         return b""
-    sheet, file = Figure(figsize=(6, 3.2), layout="constrained"), io.BytesIO()
+    sheet, file = Figure(figsize=(6, 3.2)), io.BytesIO()
     (_flat if kinds <= _FLAT else _solid)(sheet, figure["data"], figure["layout"])
     sheet.savefig(file, dpi=150)
     return file.getvalue()
 
 
 def _flat(sheet: Figure, traces: list[Any], layout: dict[str, Any]) -> None:
+    sheet.set_layout_engine("constrained")
     ax = sheet.add_subplot()
     for before, trace in zip([None, *traces], traces, strict=False):
         (x, y), line = _arrays(trace, "xy"), trace.get("line", {})
